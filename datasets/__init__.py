@@ -1,0 +1,1 @@
+"""The dataset type and the readers that build it."""

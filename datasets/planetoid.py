@@ -1,0 +1,36 @@
+"""Cora, Citeseer and Pubmed, in the pickles of Yang, Cohen and Salakhutdinov (ICML 2016)."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from runner.datasets.dataset import EDGE, NODE, Dataset, Labels, Split, adjacency, build_graph
+from runner.datasets.download import Source
+from runner.datasets.pickles import load_pickle
+
+_VALIDATION_NODES = 500
+
+
+def load(*, source: Source, normalize: bool) -> Dataset:
+    """With `normalize`, each node's features are scaled to sum to one."""
+    paths = {name.split(".", 2)[2]: path for name, path in source.fetch().items()}
+    test = np.loadtxt(paths.pop("test.index"), dtype=np.int64, ndmin=1)
+    parts = {part: load_pickle(path) for part, path in paths.items()}
+    count = len(parts["graph"])
+
+    # Stored rows are the leading nodes, then the test nodes. Citeseer has nodes with no row.
+    stored = np.concatenate([np.arange(len(parts["ally"])), test])
+    to_nodes = adjacency(stored, np.arange(len(stored)), (count, len(stored)))
+    features = to_nodes @ sp.vstack([parts["allx"], parts["tx"]], format="csr")
+    if normalize:
+        totals = features.sum(axis=1)
+        features = sp.diags_array(1 / np.where(totals > 0, totals, 1)) @ features
+
+    pairs = np.array([(u, v) for u, others in parts["graph"].items() for v in others if u != v])
+    links = adjacency(pairs[:, 0], pairs[:, 1], (count, count))
+    trained = len(parts["y"])
+    return Dataset(
+        graph=build_graph({EDGE: links + links.T}),
+        features={NODE: features},
+        labels=Labels.from_one_hot(to_nodes @ np.vstack([parts["ally"], parts["ty"]])),
+        split=Split(np.arange(trained), trained + np.arange(_VALIDATION_NODES), np.sort(test)),
+    )
