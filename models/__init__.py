@@ -1,0 +1,1 @@
+"""The model contract and one module per method."""

@@ -1,0 +1,1 @@
+"""Simple methods that a graph model has to beat."""

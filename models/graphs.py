@@ -1,0 +1,55 @@
+"""Conversions between DGL graphs and sparse matrices, and things derived once per graph."""
+
+import functools
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+import dgl
+import numpy as np
+import scipy.sparse as sp
+import torch
+
+_Derived = TypeVar("_Derived")
+
+
+def once_per_graph(derive: Callable[..., _Derived]) -> Callable[..., _Derived]:
+    """Remember `derive(graph, *arguments)` for as long as the graph lives."""
+    memory: WeakKeyDictionary[dgl.DGLGraph, dict[Any, _Derived]] = WeakKeyDictionary()
+
+    @functools.wraps(derive)
+    def remembered(graph: dgl.DGLGraph, *arguments: Hashable) -> _Derived:
+        known = memory.setdefault(graph, {})
+        if arguments not in known:
+            known[arguments] = derive(graph, *arguments)
+        return known[arguments]
+
+    return remembered
+
+
+def to_graph(adjacency: sp.sparray, *, bipartite: bool = False) -> dgl.DGLGraph:
+    """The graph with an edge u -> v for each stored entry [u, v]."""
+    by_target = adjacency.tocsc()
+    # DGL's backward pass crashes on a compressed graph without explicit edge ids.
+    parts = by_target.indptr, by_target.indices, np.arange(by_target.nnz, dtype=np.int32)
+    edges = "csc", tuple(torch.from_numpy(part).int() for part in parts)
+    sources, targets = adjacency.shape
+    if bipartite:
+        sizes = {"source": sources, "target": targets}
+        return dgl.heterograph({("source", "to", "target"): edges}, sizes)
+    return dgl.graph(edges, num_nodes=targets)
+
+
+def set_self_loops(adjacency: sp.sparray, present: bool) -> sp.sparray:
+    """Give every node of a boolean adjacency matrix exactly one self-loop, or none."""
+    identity = sp.eye_array(adjacency.shape[0], dtype=bool, format=adjacency.format)
+    return adjacency + identity if present else adjacency > identity
+
+
+@once_per_graph
+def with_self_loops(graph: dgl.DGLGraph) -> dgl.DGLGraph:
+    """The same graph, with exactly one self-loop on every node."""
+    indptr, sources = (part.numpy() for part in graph.adj_tensors("csc")[:2])
+    shape = (graph.num_nodes(),) * 2
+    adjacency = sp.csc_array((np.ones(len(sources), bool), sources, indptr), shape)
+    return to_graph(set_self_loops(adjacency, True))

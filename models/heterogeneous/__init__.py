@@ -1,0 +1,1 @@
+"""Methods for graphs with several node or edge types."""

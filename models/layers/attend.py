@@ -1,0 +1,100 @@
+"""The fused attention kernel as a differentiable function of a DGL graph."""
+
+from typing import Any
+
+import dgl
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from runner.models.graphs import once_per_graph
+from runner.models.kernels import attention as kernel
+from runner.models.kernels.attention import CHANNELS, SLOTS
+from runner.models.layers.dropout import draw_seed
+
+
+def attend(
+    graph: dgl.DGLGraph, values: Tensor, source: Tensor, target: Tensor, dropout: float = 0.0
+) -> Tensor:
+    """Average each node's in-neighbours' `values` by softmax(LeakyReLU(source + target)).
+
+    `values` is [sources, heads, width], `source` is [sources, heads] and `target` is
+    [targets, heads]. The result is [targets, heads, width], and zero for a node with no in-edges.
+    """
+    _, heads, width = values.shape
+    expected = (graph.num_src_nodes(), heads), (graph.num_dst_nodes(), heads)
+    if (source.shape, target.shape) != expected or len(values) != len(source):
+        raise ValueError(f"attention logits must have shapes {expected}, with a value per source")
+
+    # A head wider than a slot takes several slots, which share its logits.
+    slots_per_head = -(-width // CHANNELS)
+    used = heads * slots_per_head
+    slot_heads = np.minimum(np.arange(used + -used % SLOTS) // slots_per_head, heads - 1)
+    if not np.array_equal(slot_heads, np.arange(heads)):
+        spread = torch.from_numpy(slot_heads)
+        source, target = source[:, spread], target[:, spread]
+    values = _pad(_pad(values, slots_per_head * CHANNELS).flatten(1), len(slot_heads) * CHANNELS)
+
+    tiled: Tensor = _FusedAttention.apply(
+        graph, values.unflatten(1, (-1, CHANNELS)), source, target, slot_heads, float(dropout)
+    )
+    return tiled[:, :used].unflatten(1, (heads, -1)).flatten(2)[..., :width]
+
+
+def _pad(x: Tensor, width: int) -> Tensor:
+    return x if x.shape[-1] == width else functional.pad(x, (0, width - x.shape[-1]))
+
+
+def _array(x: Tensor) -> np.ndarray:
+    return x.detach().contiguous().numpy()
+
+
+@once_per_graph
+def _edges_by_row(graph: dgl.DGLGraph, layout: str, threads: int) -> tuple[np.ndarray, ...]:
+    indptr, indices = map(_array, graph.adj_tensors(layout)[:2])
+    return kernel.row_ranges(indptr, threads), indptr, indices
+
+
+class _FusedAttention(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        ctx: Any,
+        graph: dgl.DGLGraph,
+        values: Tensor,
+        source: Tensor,
+        target: Tensor,
+        slot_heads: np.ndarray,
+        dropout: float,
+    ) -> Tensor:
+        softmax = kernel.Softmax(
+            source=_array(source),
+            target=_array(target),
+            peak=np.empty(target.shape, np.float32),
+            scale=np.empty(target.shape, np.float32),
+            heads=slot_heads.astype(np.float32),
+            dropout=dropout,
+            seed=draw_seed() if dropout else 0,
+        )
+        out = values.new_empty(*target.shape, CHANNELS)
+        by_target = torch.empty_like(out if any(ctx.needs_input_grad) else out[:0])
+        edges = _edges_by_row(graph, "csc", torch.get_num_threads())
+        kernel.forward(*edges, softmax, _array(values), _array(out), _array(by_target))
+        ctx.graph, ctx.softmax = graph, softmax
+        ctx.save_for_backward(values, out, by_target)
+        return out
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+        values, out, by_target = ctx.saved_tensors
+        plain, sloped = values.new_empty(2, *values.shape)
+        offset = values.new_empty(values.shape[:2])
+        kernel.backward(
+            *_edges_by_row(ctx.graph, "csr", torch.get_num_threads()),
+            ctx.softmax,
+            _array(grad),
+            _array((grad * out).sum(-1)),
+            (_array(plain), _array(sloped), _array(offset)),
+        )
+        by_source = (sloped * values).sum(-1) - offset
+        return None, plain, by_source, (grad * by_target).sum(-1), None, None
