@@ -1,0 +1,1 @@
+"""Hydra configuration. Being a package lets Hydra find it inside a wheel."""

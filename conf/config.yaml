@@ -1,0 +1,37 @@
+defaults:
+  - _self_
+  - task: node_classification  # before dataset, so that a dataset can name its own
+  - dataset: karate
+  - model: gcn
+  - optional tuned: ${model}/${dataset}
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+seed: 0
+device: auto
+threads: null  # null: every core
+output_dir: outputs
+resume: false  # true: do not repeat a run that finished with the same settings
+view: merged  # how a model for plain graphs sees a typed one: merged, or a metapath's name
+
+train:
+  epochs: 200
+  lr: 0.01
+  weight_decay: 0.0005
+  patience: 100  # null: never stop early
+  monitor: loss  # the validation score that picks the epoch
+  batch_size: null
+
+wandb:
+  mode: ${oc.env:WANDB_MODE,offline}
+  project: ${oc.env:WANDB_PROJECT,graph-runner}
+  entity: null
+
+# The runner makes the run folders, so Hydra keeps only its record of a sweep.
+hydra:
+  output_subdir: null
+  run:
+    dir: .
+  sweep:
+    dir: ${output_dir}/sweeps/${now:%Y%m%d-%H%M%S-%f}
+    subdir: .

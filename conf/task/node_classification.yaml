@@ -1,0 +1,8 @@
+about:
+  summary: Predict each node's class
+  metrics: accuracy, macro_f1, micro_f1
+
+_target_: runner.tasks.node_classification.NodeClassification
+protocol: classifier  # or knn, the HAN paper's
+knn_fraction: 0.2
+split: auto  # the published split if there is one; or random; or [train, validation] fractions

@@ -1,0 +1,75 @@
+"""A claim: a paper's number, the command that should give it, and what that command gave us."""
+
+import math
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeFloat, field_validator
+
+from runner.catalogue import read_yaml
+from runner.errors import UserError
+from runner.settings import Section, check
+
+Status = Literal["reproduced", "short", "regressed"]
+Score = Annotated[float, Field(ge=-1, le=1)]
+
+_TOLERANCE = 0.01
+_CLUSTERING_TOLERANCE = 0.02
+_STANDARD_ERRORS = 3
+_ROUNDING = 5e-5  # pinned values have four decimals
+
+
+class Pin(Section):
+    """What the claim measured when it was last accepted."""
+
+    mean: Score
+    sd: NonNegativeFloat
+    control: Score
+
+
+class Target(Section):
+    published: Score
+    published_sd: NonNegativeFloat = 0.0
+    pinned: Pin | None = None
+
+
+class Control(Section):
+    """A run under the same protocol that shows how much of the score comes for free."""
+
+    name: str
+    overrides: list[str]
+
+
+class Claim(Section):
+    source: str
+    overrides: list[str]
+    seeds: Annotated[list[int], Field(min_length=1)]
+    quick: bool = False
+    control: Control
+    metrics: Annotated[dict[str, Target], Field(min_length=1)]
+
+    @field_validator("seeds")
+    @classmethod
+    def _seeds_differ(cls, seeds: list[int]) -> list[int]:
+        if len(set(seeds)) < len(seeds):
+            raise ValueError("each seed once")
+        return seeds
+
+    @classmethod
+    def read(cls, path: Path) -> "Claim":
+        content = read_yaml(path)
+        try:
+            return check(cls, content)
+        except UserError as error:
+            raise UserError(f"{path}: {error}") from error
+
+    def status(self, metric: str, mean: float) -> Status:
+        target = self.metrics[metric]
+        if target.pinned:
+            # The noise of a difference between two means over this many seeds.
+            noise = _STANDARD_ERRORS * target.pinned.sd * math.sqrt(2 / len(self.seeds))
+            if mean < target.pinned.mean - noise - _ROUNDING:
+                return "regressed"
+        tolerance = _CLUSTERING_TOLERANCE if metric in ("nmi", "ari") else _TOLERANCE
+        shortfall = round(target.published - mean, 9)
+        return "reproduced" if shortfall <= max(tolerance, target.published_sd) else "short"

@@ -1,0 +1,107 @@
+"""The command line: picks the command, and turns a user's mistake into a short message."""
+
+import argparse
+import logging
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from runner import __version__
+from runner.catalogue import Catalogue
+from runner.config_errors import explaining_config_errors
+from runner.display import print_table
+from runner.errors import UserError, suggest
+
+_HELP = """\
+Train and score graph-learning methods.
+
+usage:
+  python -m runner [key=value ...]             one run (by default, GCN on the karate club)
+  python -m runner -m [key=a,b ...]            a sweep over every combination
+  python -m runner list                        the models, datasets and tasks
+  python -m runner reproduce [NAME ...] [--quick] [key=value ...]
+                                               check paper numbers: all, some, or the quick set
+examples:
+  python -m runner model=han dataset=dblp
+  python -m runner model=han dataset=dblp task=clustering seed=1 train.epochs=50
+  python -m runner -m model=gcn,gat dataset=cora seed=0,1,2
+
+common keys:
+  model, dataset, task, seed, threads, output_dir, resume, view
+  model.dim, model.layers, model.dropout, model.heads
+  train.epochs, train.lr, train.weight_decay, train.patience, train.monitor
+  wandb.mode (offline unless you say online), wandb.project, wandb.entity
+
+options:
+  --cfg job          print every setting that these arguments give, and stop
+  --config-dir DIR   also look for model/, dataset/, task/, tuned/ and paper/ files in DIR
+  --hydra-help       Hydra's own options
+  --version
+
+environment:
+  RUNNER_CACHE         where downloads are kept
+  RUNNER_DATA_MIRROR   a folder or URL that stands in for https://raw.githubusercontent.com/
+"""
+_log = logging.getLogger("runner")
+
+
+def main(arguments: Sequence[str]) -> int:
+    _log_to_terminal()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return 0 if _dispatch(arguments) else 1
+    except (UserError, OSError) as error:
+        _log.error("%s", error)
+        return 1
+    except KeyboardInterrupt:
+        _log.error("Interrupted. Finished runs are kept, and resume=true will not repeat them.")
+        return 130
+
+
+def _dispatch(arguments: Sequence[str]) -> bool:
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, usage="see --help")
+    parser.add_argument("--help", "-h", action="store_true")
+    parser.add_argument("--version", action="version", version=__version__)
+    parser.add_argument("--config-dir", "-cd", type=Path)
+    options, rest = parser.parse_known_args(arguments)
+    if options.help:
+        print(_HELP, end="")
+        return True
+
+    catalogue = Catalogue(options.config_dir)
+    catalogue.refuse_hidden_files()
+    with explaining_config_errors(catalogue):
+        match rest:
+            case ["list", *_]:
+                for table in catalogue.tables():
+                    print_table(table)
+                return True
+            case ["reproduce", *claim_arguments]:
+                from runner.reproduce import reproduce
+
+                return reproduce(claim_arguments, catalogue)
+            case [word, *_] if word.isalpha():
+                hint = suggest(word, ["list", "reproduce"])
+                raise UserError(f"{word} is neither a key=value setting nor a command. {hint}")
+        from runner.launch import launch
+
+        extra = [f"--config-dir={options.config_dir}"] if options.config_dir else []
+        # Hydra's parser wants the flags on one side of the settings.
+        flags = [word for word in rest if word in ("-m", "--multirun")]
+        return launch([*extra, *flags, *(word for word in rest if word not in flags)])
+
+
+class _TerminalFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        prefix = f"{record.levelname.capitalize()}: " if record.levelno > logging.INFO else ""
+        return prefix + record.getMessage()
+
+
+def _log_to_terminal() -> None:
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setLevel(logging.INFO)
+    handler.setFormatter(_TerminalFormatter())
+    _log.handlers = [handler]
+    _log.setLevel(logging.DEBUG)
+    _log.propagate = False

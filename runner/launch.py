@@ -1,0 +1,50 @@
+"""`python -m runner key=value ...`: Hydra composes one job or a sweep, and each job is run."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+import hydra
+from hydra.core.hydra_config import HydraConfig
+from hydra.types import RunMode
+from omegaconf import DictConfig
+
+from runner.display import print_table, run_tables, sweep_table
+from runner.job import HYDRA_VERSION_BASE, Job
+from runner.records import Record, Store
+
+
+def launch(arguments: Sequence[str]) -> bool:
+    """Returns whether all went well. In a sweep, a skipped job is not a failure."""
+    records: list[Record] = []
+    stores: list[Store] = []
+    sweeping = False
+
+    @hydra.main(config_path="conf", config_name="config", version_base=HYDRA_VERSION_BASE)
+    def run_job(config: DictConfig) -> None:
+        nonlocal sweeping
+        sweeping = HydraConfig.get().mode == RunMode.MULTIRUN
+        job = Job.from_hydra(config, HydraConfig.get())
+        if not sweeping:
+            _ = job.plan  # a mistyped command should leave no run behind
+
+        from runner.experiment import run
+
+        records.append(run(job))
+        stores.append(Store(job.recording.output_path))
+
+    # Hydra reads sys.argv, and prints its own errors unless it is told to raise them.
+    sys.argv[1:] = arguments
+    os.environ["HYDRA_FULL_ERROR"] = "1"
+    try:
+        run_job()
+    finally:
+        if sweeping and records:
+            print_table(sweep_table(records))
+            print(f"\nResults: {stores[-1].results}")
+        elif records and records[0].status == "finished":
+            for table in run_tables(records[0]):
+                print_table(table)
+            print(f"\nRun folder: {stores[0].folder(records[0])}\nResults:    {stores[0].results}")
+    statuses = {record.status for record in records}
+    return "failed" not in statuses and statuses != {"skipped"}

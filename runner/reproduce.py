@@ -1,0 +1,108 @@
+"""`python -m runner reproduce`: run claims through the ordinary runner and judge their means."""
+
+import logging
+import statistics
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from runner.catalogue import Catalogue, Table
+from runner.claims import Claim
+from runner.display import print_table
+from runner.errors import UserError, suggest
+from runner.files import write_sheet
+from runner.job import Job
+from runner.records import Record
+
+_log = logging.getLogger(__name__)
+
+
+class Verdict(NamedTuple):
+    """A row of reproduce.csv."""
+
+    claim: str
+    metric: str
+    published: float
+    measured: float | None
+    sd: float | None
+    seeds: int
+    control: float | None
+    status: str
+
+
+def reproduce(arguments: Sequence[str], catalogue: Catalogue) -> bool:
+    """Returns whether no claim regressed or failed to run. Being short of a paper is neither."""
+    overrides = [word for word in arguments if "=" in word or word.startswith("~")]
+    words = [word for word in arguments if word not in overrides]
+    if any(override.lstrip("+").startswith("seed=") for override in overrides):
+        raise UserError("A claim names its own seeds. Leave seed= out.")
+    claims = _select(words, catalogue)
+
+    def jobs(claim: Claim, *control: str) -> list[Job]:
+        return [
+            Job.compose(
+                [*claim.overrides, *overrides, *control, f"seed={seed}"], catalogue.config_dir
+            )
+            for seed in claim.seeds
+        ]
+
+    sheet = jobs(next(iter(claims.values())))[0].recording.output_path / "reproduce.csv"
+    verdicts: list[Verdict] = []
+    for name, claim in claims.items():
+        _log.info("Claim %s, then its control (%s)", name, claim.control.name)
+        runs, controls = _run(jobs(claim)), _run(jobs(claim, *claim.control.overrides))
+        verdicts += [_judge(name, claim, metric, runs, controls) for metric in claim.metrics]
+        write_sheet(sheet, Verdict._fields, (verdict._asdict() for verdict in verdicts))
+
+    rows = [[_cell(value) for value in verdict] for verdict in verdicts]
+    print_table(Table("Paper claims", list(Verdict._fields), rows))
+    print(f"\nResults: {sheet}")
+    return all(verdict.status in ("reproduced", "short") for verdict in verdicts)
+
+
+def _select(words: Sequence[str], catalogue: Catalogue) -> dict[str, Claim]:
+    files = catalogue.files("paper")
+    names = [word for word in words if word != "--quick"]
+    for name in names:
+        if name not in files:
+            raise UserError(f"Unknown claim {name}. {suggest(name, [*files, '--quick'])}")
+    claims = {name: Claim.read(files[name]) for name in names or files}
+    if "--quick" in words:
+        claims = {name: claim for name, claim in claims.items() if claim.quick}
+    if not claims:
+        raise UserError("None of these claims is in the quick set. Leave --quick out.")
+    return claims
+
+
+def _run(jobs: Sequence[Job]) -> list[Record]:
+    """The finished runs. After a failure the other seeds are not tried, as the claim has failed."""
+    from runner.experiment import run
+
+    records = []
+    for job in jobs:
+        _ = job.plan  # a mistyped command should leave no run behind
+        record = run(job)
+        if record.status != "finished":
+            break
+        records.append(record)
+    return records
+
+
+def _judge(
+    name: str, claim: Claim, metric: str, runs: Sequence[Record], controls: Sequence[Record]
+) -> Verdict:
+    published, seeds = claim.metrics[metric].published, len(claim.seeds)
+    if len(runs) < seeds or len(controls) < seeds:
+        return Verdict(name, metric, published, None, None, len(runs), None, "failed")
+    for record in runs[0], controls[0]:
+        if metric not in record.test:
+            raise UserError(
+                f"Claim {name}: no score is called {metric}. {suggest(metric, record.test)}"
+            )
+    values = [record.test[metric] for record in runs]
+    mean, sd = statistics.fmean(values), statistics.stdev(values) if seeds > 1 else None
+    control = statistics.fmean(record.test[metric] for record in controls)
+    return Verdict(name, metric, published, mean, sd, seeds, control, claim.status(metric, mean))
+
+
+def _cell(value: object) -> str:
+    return f"{value:.4f}" if isinstance(value, float) else "" if value is None else str(value)

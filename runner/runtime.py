@@ -1,0 +1,58 @@
+"""Process-wide state that a job must set for itself, as a sweep's jobs share one process."""
+
+import random
+import threading
+from types import TracebackType
+from typing import Self
+
+import dgl
+import numba
+import numpy as np
+import psutil
+import torch
+from threadpoolctl import threadpool_limits
+
+# torch's own choice honours OMP_NUM_THREADS and the cores that the process may use.
+_DEFAULT_THREADS = torch.get_num_threads()
+_SAMPLE_SECONDS = 0.02
+
+
+def seed_everything(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002 (for users' models that draw from the global generator)
+    torch.manual_seed(seed)
+    dgl.seed(seed)
+
+
+def use_threads(threads: int | None) -> int:
+    """Set every library's thread count, to at most the number of cores, and return it."""
+    count = min(threads or _DEFAULT_THREADS, int(numba.config.NUMBA_NUM_THREADS))
+    numba.set_num_threads(count)
+    torch.set_num_threads(count)
+    threadpool_limits(count)
+    return count
+
+
+class PeakMemory:
+    """The most resident memory seen inside the block. The system's own peak spans a whole sweep."""
+
+    def __init__(self) -> None:
+        self.megabytes = 0.0
+        self._done = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._watcher.start()
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._done.set()
+        self._watcher.join()
+
+    def _watch(self) -> None:
+        process, last = psutil.Process(), False
+        while not last:
+            last = self._done.wait(_SAMPLE_SECONDS)
+            self.megabytes = max(self.megabytes, round(process.memory_info().rss / 1e6, 1))

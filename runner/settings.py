@@ -1,0 +1,141 @@
+"""The composed configuration, checked: a misspelt key or a wrong type is an error."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar, Unpack, get_args, get_origin, get_type_hints
+
+from hydra.errors import InstantiationException
+from hydra.utils import get_object
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    create_model,
+)
+
+from runner.errors import UserError, suggest
+
+_Checked = TypeVar("_Checked", bound=BaseModel)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", strict=True, frozen=True, allow_inf_nan=False, arbitrary_types_allowed=True
+    )
+
+
+class TrainSettings(Section):
+    epochs: NonNegativeInt
+    lr: PositiveFloat
+    weight_decay: NonNegativeFloat
+    patience: PositiveInt | None
+    monitor: str
+    batch_size: PositiveInt | None
+
+
+class WandbSettings(Section):
+    mode: Literal["offline", "online", "disabled"]
+    project: str
+    entity: str | None
+
+
+class RecordSettings(Section):
+    """What it takes to record a run, even one whose other settings are wrong."""
+
+    seed: Annotated[int, Field(ge=0, lt=2**31)]
+    output_dir: str | int
+    resume: bool
+    wandb: WandbSettings
+
+    @property
+    def output_path(self) -> Path:
+        return Path(str(self.output_dir)).expanduser().absolute()
+
+
+class Settings(RecordSettings):
+    device: str
+    threads: PositiveInt | None
+    view: str
+    train: TrainSettings
+    model: dict[str, Any]
+    dataset: dict[str, Any]
+    task: dict[str, Any]
+
+
+def check(schema: type[_Checked], values: Mapping[str, Any], section: str = "") -> _Checked:
+    try:
+        return schema.model_validate(values)
+    except ValidationError as error:
+        raise UserError(_explain(error, schema, values, section)) from error
+
+
+def bind(section: str, values: Mapping[str, Any], supplied: int) -> Callable[..., Any]:
+    """The section's `_target_` with its settings checked against its annotations and filled in.
+
+    The first `supplied` parameters are left for the caller.
+    """
+    arguments = {key: value for key, value in values.items() if key not in ("_target_", "about")}
+    target = _locate(section, values.get("_target_"))
+    function = target.__init__ if inspect.isclass(target) else target
+    hints = get_type_hints(function, include_extras=True)
+    fields: dict[str, Any] = {}
+    for parameter in list(inspect.signature(target).parameters.values())[supplied:]:
+        hint = hints.get(parameter.name, Any)
+        if get_origin(hint) is Unpack:
+            options = get_type_hints(get_args(hint)[0], include_extras=True)
+            fields |= {name: (kind, ...) for name, kind in options.items()}
+        elif parameter.kind is parameter.VAR_KEYWORD:
+            fields = dict.fromkeys(arguments, (hint, ...)) | fields
+        else:
+            required = parameter.default is parameter.empty
+            fields[parameter.name] = hint, ... if required else parameter.default
+    schema = create_model(section, __base__=Section, **fields)
+    return partial(target, **dict(check(schema, arguments, section)))
+
+
+def _locate(section: str, path: object) -> Any:
+    if not isinstance(path, str):
+        raise UserError(f"{section}._target_ must name a Python class or function.")
+    try:
+        return get_object(path)
+    except (ImportError, ValueError, InstantiationException) as error:
+        raise UserError(
+            f"Cannot import {section}._target_={path}: {error.__cause__ or error}"
+        ) from error
+
+
+def _explain(
+    error: ValidationError, schema: type[BaseModel], values: Mapping[str, Any], section: str
+) -> str:
+    problems = error.errors()
+    # A misspelt key also leaves the right one missing, and is the more useful of the two to hear.
+    problem = next((p for p in problems if p["type"] == "extra_forbidden"), problems[0])
+    path, value = [section] if section else [], values
+    for step in problem["loc"]:
+        if not isinstance(value, Mapping):
+            break  # what follows is a list index or the name of a union's member
+        path.append(str(step))
+        value = value.get(str(step), {})
+    key = ".".join(path)
+    if problem["type"] == "extra_forbidden":
+        for parent in problem["loc"][:-1]:
+            schema = schema.model_fields[str(parent)].annotation  # type: ignore[assignment]
+        return f"Unknown setting {key}. {suggest(path[-1], getattr(schema, 'model_fields', ()))}"
+    if problem["type"] == "missing":
+        return f"The setting {key} is missing or incomplete."
+    depth = len(path) - bool(section)
+    wanted = dict.fromkeys(
+        p["msg"].removeprefix("Input should be ").removeprefix("Value error, ")
+        for p in problems
+        if p["loc"][:depth] == problem["loc"][:depth]
+    )
+    return f"Invalid {key}={value!r}: expected {', or '.join(wanted)}."

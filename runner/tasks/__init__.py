@@ -1,0 +1,1 @@
+"""Tasks: each owns its split, head, loss and metrics."""
