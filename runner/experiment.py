@@ -45,11 +45,12 @@ def run(job: Job) -> Record:
 
 def _note_failure(record: Record, error: Exception, folder: Path) -> None:
     record.status = "skipped" if isinstance(error, IncompatibleError) else "failed"
-    record.error = str(error)
+    message = str(error)
     if not isinstance(error, UserError):
         _log.debug("The run failed here:", exc_info=error)
-        record.error = f"{type(error).__name__}: {error}\nThe traceback is in {folder / 'run.log'}"
-    _log.error("%s", record.error)
+        message = f"{type(error).__name__}: {error}\nThe traceback is in {folder / 'run.log'}"
+    record.error = " ".join(message.split())
+    _log.error("%s", message)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -9,22 +10,27 @@ from typing import Any
 from runner.job import Job
 from runner.records import Record
 
+# W&B's own process competes for the cores each time it wakes, so epochs are sent in batches.
+_SEND_EVERY_SECONDS = 3
 _log = logging.getLogger(__name__)
 
 
 class WandbRun:
     def __init__(self, job: Job, record: Record) -> None:
         self._run: Any = None
+        self._unsent: dict[int, dict[str, float]] = {}
+        self._last_sent = time.monotonic()
         if job.recording.wandb.mode != "disabled":
             with self._tolerating_failure():
                 self._run = _start(job, record)
 
     def log(self, epoch: int, values: Mapping[str, float]) -> None:
-        if self._run:
-            with self._tolerating_failure():
-                self._run.log(dict(values), step=epoch)
+        self._unsent[epoch] = dict(values)
+        if time.monotonic() - self._last_sent > _SEND_EVERY_SECONDS:
+            self._send()
 
     def finish(self, record: Record) -> None:
+        self._send()
         if self._run:
             with self._tolerating_failure():
                 facts = record.model_dump(
@@ -32,6 +38,13 @@ class WandbRun:
                 )
                 self._run.summary.update(facts | record.scores | record.findings)
                 self._run.finish(exit_code=int(record.status != "finished"))
+
+    def _send(self) -> None:
+        if self._run:
+            with self._tolerating_failure():
+                for epoch, values in self._unsent.items():
+                    self._run.log(values, step=epoch)
+        self._unsent, self._last_sent = {}, time.monotonic()
 
     @contextmanager
     def _tolerating_failure(self) -> Iterator[None]:

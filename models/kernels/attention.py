@@ -23,6 +23,7 @@ from runner.models.kernels.lanes import (
     multiply_add,
     repeat,
     store,
+    sum_groups,
     zeros,
 )
 
@@ -42,6 +43,12 @@ class Softmax(NamedTuple):
     heads: np.ndarray  # the head in each slot: the slots of one head share its dropout
     dropout: float
     seed: int
+
+
+class Gradients(NamedTuple):
+    values: np.ndarray
+    source: np.ndarray
+    target: np.ndarray
 
 
 def row_ranges(indptr: np.ndarray, parts: int) -> np.ndarray:
@@ -122,15 +129,21 @@ def forward(
         _forward_rows(rows, indptr, sources, softmax, values, out, by_target)
 
 
+@njit
+def _dot_per_slot(left: Any, right: Any) -> Any:
+    return sum_groups(left * right, CHANNELS)
+
+
 @njit(error_model="numpy")
 def _backward_rows(
     rows: range,
     indptr: np.ndarray,
     targets: np.ndarray,
     softmax: Softmax,
+    values: np.ndarray,
     grad: np.ndarray,
     grad_dot_out: np.ndarray,
-    sums: tuple[np.ndarray, np.ndarray, np.ndarray],
+    result: Gradients,
 ) -> None:
     tiles = len(softmax.heads) // SLOTS
     for j in rows:
@@ -150,9 +163,8 @@ def _backward_rows(
                 plain = multiply_add(repeat(kept, CHANNELS), upstream, plain)
                 sloped = multiply_add(repeat(kept * slope, CHANNELS), upstream, sloped)
                 offset = multiply_add(alpha * slope, load(grad_dot_out, there, SLOTS), offset)
-            store(sums[0], here, plain)
-            store(sums[1], here, sloped)
-            store(sums[2], here, offset)
+            store(result.values, here, plain)
+            store(result.source, here, _dot_per_slot(sloped, load(values, here, _TILE)) - offset)
 
 
 @njit(parallel=True, cache=True)
@@ -161,14 +173,18 @@ def backward(
     indptr: np.ndarray,
     targets: np.ndarray,
     softmax: Softmax,
+    values: np.ndarray,
+    out: np.ndarray,
+    by_target: np.ndarray,
     grad: np.ndarray,
-    grad_dot_out: np.ndarray,
-    sums: tuple[np.ndarray, np.ndarray, np.ndarray],
+    result: Gradients,
 ) -> None:
-    """Write `sums` = (plain, sloped, offset) over each source's outgoing edges.
-
-    The gradient of values_j is plain_j, and that of source_j is sloped_j . values_j - offset_j.
-    """
+    """Write `result`, from `forward`'s arrays, the gradient of `out` and the edges by source."""
+    grad_dot_out = np.empty_like(result.target)
+    for here in range(grad.size // _TILE):
+        upstream = load(grad, here, _TILE)
+        store(grad_dot_out, here, _dot_per_slot(upstream, load(out, here, _TILE)))
+        store(result.target, here, _dot_per_slot(upstream, load(by_target, here, _TILE)))
     for part in prange(len(bounds) - 1):
         rows = range(bounds[part], bounds[part + 1])
-        _backward_rows(rows, indptr, targets, softmax, grad, grad_dot_out, sums)
+        _backward_rows(rows, indptr, targets, softmax, values, grad, grad_dot_out, result)

@@ -121,6 +121,21 @@ def repeat(_: Any, vector: Any, times: Any) -> Any:
     return Lanes(len(order))(vector, times), lower
 
 
+@intrinsic(prefer_literal=True)
+def sum_groups(_: Any, vector: Any, size: Any) -> Any:
+    """The sum of each `size` lanes in a row, for a `size` that is a power of two."""
+    result = Lanes(vector.width // size.literal_value)
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value = arguments[0]
+        while (width := value.type.count) > result.width:
+            halves = (_shuffle(builder, value, list(range(odd, width, 2))) for odd in (0, 1))
+            value = builder.fadd(*halves)
+        return value
+
+    return result(vector, size), lower
+
+
 def _address(context: Any, builder: Any, kind: Any, array: Any, block: Any, lanes: Lanes) -> Any:
     if kind.dtype != types.float32 or kind.layout != "C":
         raise TypeError(f"lanes need a C-contiguous float32 array, not {kind}")

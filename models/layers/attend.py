@@ -30,16 +30,20 @@ def attend(
     # A head wider than a slot takes several slots, which share its logits.
     slots_per_head = -(-width // CHANNELS)
     used = heads * slots_per_head
-    slot_heads = np.minimum(np.arange(used + -used % SLOTS) // slots_per_head, heads - 1)
-    if not np.array_equal(slot_heads, np.arange(heads)):
-        spread = torch.from_numpy(slot_heads)
-        source, target = source[:, spread], target[:, spread]
+    slot_heads = np.arange(used + -used % SLOTS) // slots_per_head
+    source, target = (
+        _spread(logits, slots_per_head, len(slot_heads)) for logits in (source, target)
+    )
     values = _pad(_pad(values, slots_per_head * CHANNELS).flatten(1), len(slot_heads) * CHANNELS)
 
     tiled: Tensor = _FusedAttention.apply(
         graph, values.unflatten(1, (-1, CHANNELS)), source, target, slot_heads, float(dropout)
     )
     return tiled[:, :used].unflatten(1, (heads, -1)).flatten(2)[..., :width]
+
+
+def _spread(logits: Tensor, slots_per_head: int, slots: int) -> Tensor:
+    return _pad(logits[..., None].expand(-1, -1, slots_per_head).flatten(1), slots)
 
 
 def _pad(x: Tensor, width: int) -> Tensor:
@@ -86,15 +90,8 @@ class _FusedAttention(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
-        values, out, by_target = ctx.saved_tensors
-        plain, sloped = values.new_empty(2, *values.shape)
-        offset = values.new_empty(values.shape[:2])
-        kernel.backward(
-            *_edges_by_row(ctx.graph, "csr", torch.get_num_threads()),
-            ctx.softmax,
-            _array(grad),
-            _array((grad * out).sum(-1)),
-            (_array(plain), _array(sloped), _array(offset)),
-        )
-        by_source = (sloped * values).sum(-1) - offset
-        return None, plain, by_source, (grad * by_target).sum(-1), None, None
+        saved, softmax = [_array(x) for x in ctx.saved_tensors], ctx.softmax
+        result = kernel.Gradients(*map(np.empty_like, (saved[0], softmax.source, softmax.target)))
+        edges = _edges_by_row(ctx.graph, "csr", torch.get_num_threads())
+        kernel.backward(*edges, softmax, *saved, _array(grad), result)
+        return None, *map(torch.from_numpy, result), None, None

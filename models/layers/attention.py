@@ -47,18 +47,18 @@ class GraphAttention(nn.Module):
 
     def forward(self, graph: dgl.DGLGraph, x: Features, targets: Features | None = None) -> Tensor:
         z = self.project(x)
-        z_targets = self.project_targets(targets) if self.project_targets else z
-        mixed = attend(
-            graph,
-            values=self.dropout(z).unflatten(1, self.shape),
-            source=_dot_per_head(z, self.source_vector),
-            target=_dot_per_head(z_targets, self.target_vector),
-            dropout=self.dropout.active_rate,
-        )
+        if self.project_targets:
+            (source,) = _dots_per_head(z, self.source_vector)
+            (target,) = _dots_per_head(self.project_targets(targets), self.target_vector)
+        else:
+            source, target = _dots_per_head(z, self.source_vector, self.target_vector)
+        values = self.dropout(z).unflatten(1, self.shape)
+        mixed = attend(graph, values, source, target, self.dropout.active_rate)
         return (mixed.mean(1) if self.average else mixed.flatten(1)) + self.bias
 
 
-def _dot_per_head(z: Tensor, vectors: Tensor) -> Tensor:
-    # One product with a block-diagonal matrix is faster than multiplying and summing short rows.
-    blocks = torch.diag_embed(vectors.T, dim1=0, dim2=2).flatten(0, 1)
-    return z @ blocks
+def _dots_per_head(z: Tensor, *vectors: Tensor) -> tuple[Tensor, ...]:
+    """For each [heads, width] tensor of vectors, the [nodes, heads] dot products with z's heads."""
+    # One product with block-diagonal matrices is faster than multiplying and summing short rows.
+    blocks = torch.diag_embed(torch.stack(vectors).mT, dim1=1, dim2=2)
+    return (z @ blocks.flatten(0, 1).flatten(1).T).chunk(len(vectors), dim=1)

@@ -1,0 +1,1 @@
+"""Speed and memory beside the peers, measured in one run. See docs/performance.md."""

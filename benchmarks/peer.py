@@ -1,0 +1,63 @@
+"""`python -m benchmarks.peer PEER key=value ...` trains a peer's version of that job.
+
+It has the job's data, split, sizes and optimiser settings. Like the runner it validates after each
+step and keeps the best weights, but it logs nothing. It prints its seconds and accuracy as JSON.
+"""
+
+import copy
+import json
+import sys
+import time
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from benchmarks.peer_models import HANOnGATConv, on_dgl, on_pyg
+from runner.datasets.dataset import Dataset
+from runner.job import Job
+from runner.models.views import MetapathView, build_view
+
+
+def build(peer: str, job: Job, dataset: Dataset, x: Tensor, classes: int) -> nn.Module:
+    name, settings = job.names["model"], job.plan.settings.model
+    view = build_view(dataset, job.plan.declaration.reads)
+    if isinstance(view, MetapathView):
+        return HANOnGATConv(settings, list(view.graphs.values()), x.shape[1], classes)
+    return (on_dgl if peer == "dgl" else on_pyg)(name, settings, view.graph, x.shape[1], classes)
+
+
+def main(peer: str, overrides: list[str]) -> None:
+    job = Job.compose(overrides)
+    train, dataset = job.plan.settings.train, job.plan.load_dataset()
+    x = torch.tensor(dataset.features[dataset.target].toarray(), dtype=torch.float32)
+    x = x.to_sparse_csr() if peer == "pyg-sparse" else x
+    truth = torch.tensor(dataset.labels.classes)
+    training, validation, test = map(torch.tensor, dataset.split)
+    torch.manual_seed(job.plan.settings.seed)
+    model = build(peer, job, dataset, x, len(dataset.labels.names))
+    optimizer = torch.optim.Adam(
+        model.parameters(), train.lr, weight_decay=train.weight_decay, fused=True
+    )
+
+    best_loss, best_weights, seconds = float("inf"), model.state_dict(), []
+    for _ in range(train.epochs):
+        started = time.perf_counter()
+        optimizer.zero_grad()
+        functional.cross_entropy(model.train()(x)[training], truth[training]).backward()
+        optimizer.step()
+        with torch.no_grad():
+            loss = functional.cross_entropy(model.eval()(x)[validation], truth[validation]).item()
+        if loss < best_loss:
+            best_loss, best_weights = loss, copy.deepcopy(model.state_dict())
+        seconds.append(time.perf_counter() - started)
+
+    model.load_state_dict(best_weights)
+    with torch.no_grad():
+        accuracy = (model(x)[test].argmax(1) == truth[test]).float().mean().item()
+    # The first epoch also converts graph formats, which a short run would overweigh.
+    print(json.dumps({"epoch_seconds": sum(seconds[1:]) / len(seconds[1:]), "accuracy": accuracy}))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], sys.argv[2:])
