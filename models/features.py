@@ -62,10 +62,6 @@ class SparseRows:
     def with_values(self, values: Tensor) -> SparseRows:
         return replace(self, values=values)
 
-    def to_dense(self) -> Tensor:
-        parts = self.values.numpy(), self.by_row.indices.numpy(), self.by_row.indptr.numpy()
-        return torch.from_numpy(sp.csr_array(parts, self.shape).toarray())
-
     def __matmul__(self, weight: Tensor) -> Tensor:
         product: Tensor = _SparseProduct.apply(self, weight)
         return product

@@ -1,0 +1,41 @@
+PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3,$(shell $(name) -c "print('$(name)')" 2>/dev/null)))
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: run setup test lint reproduce bench docs test-install
+
+run: $(VENV)/.run
+	$(BIN)/python -m runner $(ARGS)
+
+setup: $(VENV)/.dev
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p runner
+	$(BIN)/lint-imports
+
+reproduce: $(VENV)/.run
+	$(BIN)/python -m runner reproduce $(ARGS)
+
+bench: $(VENV)/.bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+docs: $(VENV)/.run
+	$(BIN)/python -m docs.tables
+
+test-install: $(VENV)/.dev
+	bash .ci/check-installs $(BIN)/python
+
+$(VENV)/.run: pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable .
+	touch $@
+
+$(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: $(VENV)/.run
+	$(INSTALL) --editable ".[$*]"
+	touch $@

@@ -1,0 +1,77 @@
+from statistics import fmean, stdev
+
+import pytest
+import yaml
+
+from runner.catalogue import Catalogue
+from runner.claims import Claim
+from runner.job import Job
+from tests.support import cli, read_rows, write
+
+
+def claim(metric="accuracy", **target):
+    return {
+        "source": "The planted fields",
+        "overrides": ["dataset=academic", "train.epochs=15"],
+        "seeds": [0, 1],
+        "control": {"name": "untrained", "overrides": ["train.epochs=0"]},
+        "metrics": {metric: target},
+    }
+
+
+def reproduce(content, more=""):
+    write("my-lab/paper/toy.yaml", yaml.safe_dump(content))
+    code = cli(f"reproduce toy --config-dir my-lab output_dir=ci {more}")
+    (row,) = read_rows("ci/reproduce.csv")
+    return code, row
+
+
+PIN = {"mean": 0.70, "sd": 0.01, "control": 0.3}
+
+
+@pytest.mark.parametrize(
+    ("metric", "target", "mean", "status"),
+    [
+        ("accuracy", {}, 0.79, "reproduced"),
+        ("accuracy", {}, 0.7899, "short"),
+        ("nmi", {}, 0.78, "reproduced"),
+        ("ari", {}, 0.7799, "short"),
+        ("accuracy", {"published_sd": 0.05}, 0.75, "reproduced"),
+        ("accuracy", {"published_sd": 0.001}, 0.79, "reproduced"),
+        ("accuracy", {"pinned": PIN}, 0.671, "short"),
+        ("accuracy", {"pinned": PIN}, 0.669, "regressed"),
+        ("accuracy", {"pinned": PIN | {"mean": 0.9}}, 0.85, "regressed"),
+    ],
+)
+def test_the_rules(metric, target, mean, status):
+    assert Claim(**claim(metric, published=0.8, **target)).status(metric, mean) == status
+
+
+def test_a_claim_reports_the_means_of_ordinary_runs_and_can_resume():
+    code, row = reproduce(claim(published=0.6))
+    scores = [float(run["test_accuracy"]) for run in read_rows("ci/results.csv")]
+    assert (code, row["status"], row["seeds"]) == (0, "reproduced", "2")
+    measured = [float(row[column]) for column in ("measured", "sd", "control")]
+    assert measured == pytest.approx([fmean(scores[:2]), stdev(scores[:2]), fmean(scores[2:])])
+    assert reproduce(claim(published=0.6), "resume=true") == (code, row)
+    assert len(read_rows("ci/results.csv")) == 4
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [("", (0, "short")), ("model=mlp", (1, "regressed")), ("train.lr=1e30", (1, "failed"))],
+)
+def test_only_a_regression_or_a_failure_fails_the_command(more, expected):
+    code, row = reproduce(claim(published=1.0, pinned=PIN | {"mean": 0.8}), more)
+    assert (code, row["status"]) == expected
+
+
+@pytest.mark.parametrize("name", Catalogue().files("paper"))
+def test_a_built_in_claim_is_valid_and_pinned(name):
+    built_in = Claim.read(Catalogue().files("paper")[name])
+    assert len(built_in.seeds) >= 5
+    assert all(target.pinned for target in built_in.metrics.values())
+    run, control = (Job.compose(built_in.overrides + more) for more in ([], built_in.control.overrides))
+    assert f"{run.names['model']}-{run.names['dataset']}" == name
+    assert run.plan.settings.task == control.plan.settings.task
+    assert run.setting_key != control.setting_key

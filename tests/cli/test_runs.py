@@ -1,0 +1,160 @@
+"""What a run leaves on disk and shows in the terminal."""
+
+import json
+import shutil
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+import torch
+import yaml
+
+from runner.catalogue import BUILT_IN, GROUPS, Catalogue
+from runner.records import Store
+from tests.support import QUIET, cli, finished, folder_of, plan, process, read_rows, write
+
+
+def test_a_run_agrees_in_the_terminal_its_folder_and_results_csv(capsys):
+    assert cli("model=han dataset=academic train.epochs=30") == 0
+    (row,) = read_rows()
+    folder, shown = Path(row["run_dir"]), capsys.readouterr()
+    stored = json.loads((folder / "metrics.json").read_text())
+
+    assert (row["status"], row["model"], row["seed"], row["epochs"]) == ("finished", "han", "0", "30")
+    assert float(row["test_macro_f1"]) == stored["test"]["macro_f1"]
+    assert float(row["peak_memory_mb"]) > 50
+    for value in *stored["test"].values(), *stored["findings"]["metapath_weights"].values():
+        assert f"{value:.4f}" in shown.out
+    best = min(read_rows(folder / "history.csv"), key=lambda epoch: float(epoch["val_loss"]))
+    assert (int(best["epoch"]), best["val_macro_f1"]) == (stored["best_epoch"], row["val_macro_f1"])
+    assert yaml.safe_load((folder / "config.yaml").read_text())["train"]["epochs"] == 30
+    assert yaml.safe_load((folder / "versions.yaml").read_text())["torch"] == torch.__version__
+    assert "encoder.output.weight" in torch.load(folder / "weights.pt", weights_only=True)
+    assert "epoch 30/30" in (folder / "run.log").read_text()
+    assert "epoch 30/30" in shown.err
+    assert "\r" not in shown.err
+
+
+def test_a_terminal_gets_a_bar_in_place_of_lines(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    assert cli("train.epochs=20") == 0
+    shown = capsys.readouterr().err
+    assert "\r" in shown
+    assert "0/20 [" in shown
+    assert "epoch 20/20" not in shown
+
+
+@pytest.mark.parametrize(
+    "job", ["model=han task=clustering task.supervised=false", "model=graphsage model.aggregator=lstm"]
+)
+def test_a_seed_gives_the_same_run_alone_and_as_a_sweeps_third_job(job):
+    job += " dataset=academic train.epochs=15"
+    assert process(*job.split(), "seed=2", QUIET).returncode == 0
+    assert cli(f"-m {job} seed=0,1,2") == 0
+    alone, first, _, third = (
+        [Path(row["run_dir"], name).read_bytes() for name in ("history.csv", "predictions.csv")]
+        for row in read_rows()
+    )
+    assert alone == third != first
+
+
+def test_a_sweep_goes_on_after_failures_and_ends_with_a_table(capsys):
+    assert cli("model=han,gcn train.lr=-1,0.01 seed=0,1 -m train.epochs=3") == 1
+    statuses = [row["status"] for row in read_rows()]
+    assert statuses == [s for s in ("failed", "skipped", "failed", "finished") for _ in range(2)]
+    first, second = (float(row["test_macro_f1"]) for row in read_rows()[-2:])
+    shown = capsys.readouterr().out
+    assert f"{(first + second) / 2:.4f} ± {abs(first - second) / 2**0.5:.4f}" in shown
+    assert "2 failed" in shown
+
+
+def test_skipped_jobs_do_not_fail_a_sweep():
+    assert cli("-m model=han,gcn train.epochs=1") == 0
+
+
+def test_only_resume_skips_a_finished_job():
+    cli("-m seed=0,1 train.epochs=2")
+    cli("-m seed=0,1,2 train.epochs=2 resume=true")
+    cli("train.epochs=3 resume=true")
+    cli("train.epochs=2")
+    runs = [(row["seed"], row["epochs"]) for row in read_rows()]
+    assert runs == [("0", "2"), ("1", "2"), ("2", "2"), ("0", "3"), ("0", "2")]
+
+
+def test_results_csv_is_rebuilt_from_folders_that_have_moved():
+    records = [finished(f"task={task} train.epochs=1") for task in ("node_classification", "clustering")]
+    write("outputs/runs/damaged/metrics.json", "{")
+    Path("outputs/results.csv").unlink()
+    shutil.move("outputs", "moved")
+    Store(Path("moved")).rebuild_results()
+    rows = read_rows("moved/results.csv")
+    assert [row["run_id"] for row in rows] == [record.run_id for record in records]
+    assert [(bool(row["test_accuracy"]), bool(row["test_nmi"])) for row in rows] == [(1, 0), (0, 1)]
+    assert Path(rows[0]["run_dir"], "weights.pt").exists()
+
+
+def test_writers_that_share_a_folder_lose_no_row():
+    record, store = finished("train.epochs=1"), Store(Path("outputs"))
+
+    def finish_copy(number):
+        copy = record.model_copy(update={"run_id": f"copy-{number}"})
+        folder_of(copy).mkdir()
+        store.finish(copy)
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(finish_copy, range(40)))
+    assert len(read_rows()) == 41
+
+
+def test_a_format_1_record_still_opens():
+    stored = """{"format_version": 1, "run_id": "old", "status": "finished", "model": "han",
+    "dataset": "academic", "task": "clustering", "seed": 4, "overrides": ["model=han"],
+    "setting_key": "ab", "protocol": "p", "notes": ["n"], "val": {"nmi": 0.5}, "test": {"nmi": 0.25},
+    "findings": {"metapath_weights": {"APA": 1.0}}, "epochs": 9, "best_epoch": 8,
+    "train_seconds": 1.5, "threads": 2, "peak_memory_mb": 400.5, "error": ""}"""
+    write("outputs/runs/old/metrics.json", stored)
+    (record,) = Store(Path("outputs")).records().values()
+    assert record.model_dump() == json.loads(stored)
+
+
+def test_an_override_is_not_a_spreadsheet_formula():
+    finished("++seed=1 train.epochs=1")
+    assert read_rows()[0]["overrides"].startswith("'++seed=1")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_says_so(stop):
+    endless = [sys.executable, "-m", "runner", "train.epochs=5000", "train.patience=null", QUIET]
+    with subprocess.Popen(endless, stderr=subprocess.PIPE, text=True) as running:
+        next(line for line in running.stderr if line.startswith("epoch"))
+        running.send_signal(stop)
+        assert "Traceback" not in running.stderr.read()
+    assert running.returncode == 130
+    assert [row["status"] for row in read_rows()] == ["interrupted"]
+
+
+@pytest.mark.parametrize("command", ["--help", "list"])
+def test_help_and_list_do_not_import_torch(command, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    result = process(command)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "runner.cli" in imported
+    assert not imported & {"torch", "dgl", "numba", "wandb"}
+    assert (result.returncode, "dblp" in result.stdout) == (0, True)
+
+
+def test_every_built_in_option_and_tuned_file_is_valid():
+    for group in GROUPS:
+        for name, option in Catalogue().options(group).items():
+            assert getattr(plan(f"{group}={name}").settings, group)["_target_"] == option["_target_"]
+    for tuned in BUILT_IN.glob("tuned/*/*.yaml"):
+        job = f"model={tuned.parent.name} dataset={tuned.stem}"
+        assert plan(job).settings != plan(f"{job} ~tuned").settings
+
+
+def test_the_command_line_wins_over_a_tuned_file():
+    widths = [plan(f"dataset=cora {more}").settings.model["dim"] for more in ("", "model.dim=5")]
+    assert widths == [16, 5]

@@ -1,0 +1,33 @@
+import os
+from pathlib import Path
+
+import pytest
+import torch
+from hypothesis import settings
+
+import runner  # noqa: F401 (prepares the import of DGL)
+
+settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+REAL_MIRROR = os.environ.get("RUNNER_DATA_MIRROR", "")
+UNUSED_LOOPBACK_PORT = "http://127.0.0.1:9"
+
+
+@pytest.fixture(autouse=True)
+def _isolated(request, tmp_path, monkeypatch):
+    """Each test has its own working folder and cache, and no route to the real data hosts."""
+    mirror = UNUSED_LOOPBACK_PORT
+    if request.node.get_closest_marker("real_data"):
+        folder = request.config.invocation_params.dir / REAL_MIRROR
+        if not (REAL_MIRROR and folder.is_dir()):
+            pytest.skip("RUNNER_DATA_MIRROR is not a folder")
+        mirror = str(folder)
+    for name in [name for name in os.environ if name.startswith("WANDB_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("RUNNER_DATA_MIRROR", mirror)
+    monkeypatch.setenv("RUNNER_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
+    monkeypatch.chdir(tmp_path)
+    torch.manual_seed(0)

@@ -1,0 +1,42 @@
+"""The real files give the sizes that the papers state or that were counted independently."""
+
+import numpy as np
+import pytest
+
+from tests.support import plan
+
+pytestmark = pytest.mark.real_data
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "ones", "split", "unlabelled", "metapaths"),
+    [
+        ("cora", (2708, 1433), 49216, [140, 500, 1000], 0, []),
+        ("citeseer", (3327, 3703), 105165, [120, 500, 1000], 15, []),
+        ("dblp", (4057, 334), 48810, [800, 400, 2857], 0, [11113, 5000495, 6776335]),
+        ("acm", (3025, 1870), 253300, [600, 300, 2125], 0, [29281, 2210761]),
+        ("imdb", (4780, 1232), 23480, [300, 300, 2687], 1493, [98010, 21018]),
+    ],
+)
+def test_sizes(name, shape, ones, split, unlabelled, metapaths):
+    dataset = plan(f"dataset={name}").load_dataset()
+    features = dataset.features[dataset.target]
+    assert (features.shape, features.nnz) == (shape, ones)
+    assert [len(part) for part in dataset.split] == split
+    assert len(np.unique(np.concatenate(dataset.split))) == sum(split)
+    assert np.sum(dataset.labels.classes < 0) == unlabelled
+    assert dataset.labels.classes[np.concatenate(dataset.split)].min() == 0
+    assert [dataset.reachable(steps).nnz for steps in dataset.metapaths.values()] == metapaths
+
+
+@pytest.mark.parametrize(("name", "edges", "homophily"), [("cora", 5278, 0.81), ("citeseer", 4552, 0.7355)])
+def test_planetoid_rows_are_in_node_order(name, edges, homophily):
+    dataset = plan(f"dataset={name}").load_dataset()
+    first, second = (dataset.labels.classes.clip(0)[end] for end in dataset.graph.edges())
+    assert (len(first), np.mean(first == second)) == (2 * edges, pytest.approx(homophily, abs=1e-4))
+
+
+def test_dblp_matches_table_2_of_the_han_paper():
+    graph = plan("dataset=dblp").load_dataset().graph
+    assert [graph.num_nodes(kind) for kind in ("paper", "venue", "term")] == [14328, 20, 8789]
+    assert [graph.num_edges(f"paper-{kind}") for kind in ("author", "venue", "term")] == [19645, 14328, 88420]

@@ -1,0 +1,97 @@
+"""Helpers that several test modules share."""
+
+import csv
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import scipy.sparse as sp
+import torch
+
+from runner import experiment
+from runner.cli import main
+from runner.datasets.download import Source
+from runner.job import Job
+
+ROOT = Path(__file__).parents[1]
+COMMIT = "0" * 40
+QUIET = "wandb.mode=disabled"
+
+
+def cli(command):
+    """Run a command line in this process, without W&B, and return its exit code."""
+    return main([*command.split(), QUIET])
+
+
+def process(*arguments, **options):
+    command = [sys.executable, "-m", "runner", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
+
+
+def plan(overrides=""):
+    return Job.compose(overrides.split()).plan
+
+
+def finished(overrides, config_dir=None):
+    """The record of a run that must succeed."""
+    record = experiment.run(Job.compose([*overrides.split(), QUIET], config_dir))
+    assert (record.status, record.error) == ("finished", "")
+    return record
+
+
+def folder_of(record):
+    return Path("outputs/runs", record.run_id)
+
+
+def read_rows(path="outputs/results.csv"):
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write(path, text):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(text, "utf-8")
+
+
+def publish(files):
+    """Put these files in a mirror folder, point the runner at it, and return their source."""
+    folder = Path("mirror/lab/data", COMMIT)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    os.environ["RUNNER_DATA_MIRROR"] = str(Path("mirror").absolute())
+    return Source(
+        repository="lab/data",
+        commit=COMMIT,
+        sha256={name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+        citation="The test suite",
+        terms="For tests only",
+    )
+
+
+def random_links(sources, targets=None, density=0.2, seed=0):
+    """Directed links in which the last node has no in-edges and the first has no edges at all."""
+    links = np.random.default_rng(seed).random((sources, targets or sources)) < density
+    links[0] = links[:, 0] = links[:, -1] = False
+    if targets is None:
+        np.fill_diagonal(links, False)
+    return sp.csr_array(links)
+
+
+def randomise(module):
+    """Biases start at zero, which would hide a misplaced one."""
+    with torch.no_grad():
+        for parameter in module.parameters():
+            parameter.normal_(std=0.4)
+    return module
+
+
+def assert_same_function(ours, theirs, inputs):
+    """Equal values, and equal gradients for `inputs`."""
+    torch.testing.assert_close(ours, theirs, rtol=1e-4, atol=2e-5)
+    direction = torch.randn_like(ours)
+    gradients = (torch.autograd.grad(out, inputs, direction) for out in (ours, theirs))
+    torch.testing.assert_close(*gradients, rtol=1e-3, atol=1e-4)
