@@ -12,6 +12,7 @@ from runner.datasets.dataset import (
     Dataset,
     Labels,
     Metapaths,
+    Relation,
     Split,
     adjacency,
     both_ways,
@@ -52,7 +53,7 @@ def load(*, source: Source, metapaths: Metapaths) -> Dataset:
     ids = {kind: sorted({end for _, end in pairs}, key=int) for kind, pairs in paper_pairs.items()}
     ids["paper"] = sorted(papers, key=int)
     links = {kind: _link(pairs, ids["paper"], ids[kind]) for kind, pairs in paper_pairs.items()}
-    relations = {}
+    relations: dict[Relation, sp.sparray] = {}
     for kind, matrix in links.items():
         relations |= both_ways("paper", kind, matrix)
 

@@ -27,7 +27,9 @@ def claims_table() -> Table:
                         claim.status(metric, pin.mean),
                     ]
                 )
-    return Table("Claims", ["claim", "metric", "published", "ours", "seeds", "control", "status"], rows)
+    return Table(
+        "Claims", ["claim", "metric", "published", "ours", "seeds", "control", "status"], rows
+    )
 
 
 def markdown(table: Table) -> str:

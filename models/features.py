@@ -84,7 +84,7 @@ Features: TypeAlias = Tensor | SparseRows
 
 def to_features(matrix: np.ndarray | sp.csr_array) -> Features:
     """Whichever form trains faster."""
-    filled = matrix.nnz if sp.issparse(matrix) else np.count_nonzero(matrix)
+    filled = np.count_nonzero(matrix) if isinstance(matrix, np.ndarray) else matrix.nnz
     if filled <= _DENSE_ABOVE * matrix.shape[0] * matrix.shape[1]:
         return SparseRows.of(sp.csr_array(matrix))
     dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()

@@ -35,7 +35,7 @@ def _retell(error: Exception, catalogue: Catalogue) -> str:
     if isinstance(error, yaml.YAMLError):
         return f"A config file is not valid YAML: {' '.join(str(error).split())}"
     if ambiguous := re.match("Ambiguous value for argument '(.*)'", str(error)):
-        return f"{ambiguous[1]} has several values. Add -m to sweep over them, or write [a,b] for a list."
+        return f"{ambiguous[1]} has several values. Add -m to sweep, or write [a,b] for a list."
     if unknown := re.match(r"Could not override '(.*)'\.\nTo append", str(error)):
         section = getattr(error.__cause__, "parent_node", None)
         known = map(str, section) if isinstance(section, DictConfig) else ()

@@ -48,9 +48,8 @@ class Job:
         """The job that `python -m runner` would run for these arguments."""
         extra = []
         if config_dir:
-            extra = [
-                f"hydra.searchpath=[{json.dumps(f'file://{config_dir.absolute()}', ensure_ascii=False)}]"
-            ]
+            location = json.dumps(f"file://{config_dir.absolute()}", ensure_ascii=False)
+            extra = [f"hydra.searchpath=[{location}]"]
         with hydra.initialize_config_module("runner.conf", version_base=HYDRA_VERSION_BASE):
             composed = hydra.compose("config", [*overrides, *extra], return_hydra_config=True)
         own_keys = [str(key) for key in composed if key != "hydra"]
@@ -63,6 +62,8 @@ class Job:
 
     @cached_property
     def plan(self) -> Plan:
+        if "tuned" in self.config:
+            raise UserError("A file in tuned/ must start with the line `# @package _global_`.")
         settings = check(Settings, self.config)
         if settings.device not in ("auto", "cpu"):
             raise UserError(f"device={settings.device}: training runs on the CPU only. Use cpu.")

@@ -67,7 +67,7 @@ def fit(
 def _train_epoch(objective: Objective, optimizer: Adam) -> float:
     losses = []
     for loss in objective.train().losses():
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         optimizer.step()
         losses.append(loss.item())
     return statistics.fmean(losses)

@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 
@@ -30,4 +31,7 @@ def _isolated(request, tmp_path, monkeypatch):
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
+    # The command line takes over this logger.
+    monkeypatch.setattr(logging.getLogger("runner"), "handlers", [])
+    monkeypatch.setattr(logging.getLogger("runner"), "propagate", True)
     torch.manual_seed(0)

@@ -28,7 +28,9 @@ def cli(command):
 
 def process(*arguments, **options):
     command = [sys.executable, "-m", "runner", *arguments]
-    return subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
+    return subprocess.run(
+        command, capture_output=True, text=True, stdin=subprocess.DEVNULL, **options
+    )
 
 
 def plan(overrides=""):

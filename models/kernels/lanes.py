@@ -136,7 +136,8 @@ def sum_groups(_: Any, vector: Any, size: Any) -> Any:
     return result(vector, size), lower
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, block: Any, lanes: Lanes) -> Any:
+def _address(context: Any, builder: Any, kind: Any, arguments: Any, lanes: Lanes) -> Any:
+    array, block = arguments[:2]
     if kind.dtype != types.float32 or kind.layout != "C":
         raise TypeError(f"lanes need a C-contiguous float32 array, not {kind}")
     data = context.make_array(kind)(context, builder, array).data
@@ -150,7 +151,8 @@ def load(_: Any, array: Any, block: Any, width: Any) -> Any:
     result = Lanes(width.literal_value)
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, array, *arguments[:2], result), align=4)
+        address = _address(context, builder, array, arguments, result)
+        return builder.load(address, align=4)
 
     return result(array, types.intp, width), lower
 
@@ -160,7 +162,7 @@ def store(_: Any, array: Any, block: Any, vector: Any) -> Any:
     """`array.reshape(-1, width)[block] = vector`, with no bounds check."""
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, array, *arguments[:2], vector)
+        address = _address(context, builder, array, arguments, vector)
         builder.store(arguments[2], address, align=4)
 
     return types.void(array, types.intp, vector), lower

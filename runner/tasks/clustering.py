@@ -84,7 +84,7 @@ class Clustering(Task[EncoderObjective]):
 
 def _target_links(dataset: Dataset) -> sp.csr_array:
     """Which target nodes an edge or a metapath joins, in either direction."""
-    routes = {
+    routes: set[tuple[str, ...]] = {
         (relation,)
         for source, relation, destination in dataset.graph.canonical_etypes
         if source == destination == dataset.target

@@ -71,7 +71,9 @@ def test_a_built_in_claim_is_valid_and_pinned(name):
     built_in = Claim.read(Catalogue().files("paper")[name])
     assert len(built_in.seeds) >= 5
     assert all(target.pinned for target in built_in.metrics.values())
-    run, control = (Job.compose(built_in.overrides + more) for more in ([], built_in.control.overrides))
+    run, control = (
+        Job.compose(built_in.overrides + more) for more in ([], built_in.control.overrides)
+    )
     assert f"{run.names['model']}-{run.names['dataset']}" == name
     assert run.plan.settings.task == control.plan.settings.task
     assert run.setting_key != control.setting_key

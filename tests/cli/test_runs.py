@@ -23,7 +23,12 @@ def test_a_run_agrees_in_the_terminal_its_folder_and_results_csv(capsys):
     folder, shown = Path(row["run_dir"]), capsys.readouterr()
     stored = json.loads((folder / "metrics.json").read_text())
 
-    assert (row["status"], row["model"], row["seed"], row["epochs"]) == ("finished", "han", "0", "30")
+    assert (row["status"], row["model"], row["seed"], row["epochs"]) == (
+        "finished",
+        "han",
+        "0",
+        "30",
+    )
     assert float(row["test_macro_f1"]) == stored["test"]["macro_f1"]
     assert float(row["peak_memory_mb"]) > 50
     for value in *stored["test"].values(), *stored["findings"]["metapath_weights"].values():
@@ -48,7 +53,8 @@ def test_a_terminal_gets_a_bar_in_place_of_lines(capsys, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "job", ["model=han task=clustering task.supervised=false", "model=graphsage model.aggregator=lstm"]
+    "job",
+    ["model=han task=clustering task.supervised=false", "model=graphsage model.aggregator=lstm"],
 )
 def test_a_seed_gives_the_same_run_alone_and_as_a_sweeps_third_job(job):
     job += " dataset=academic train.epochs=15"
@@ -85,7 +91,9 @@ def test_only_resume_skips_a_finished_job():
 
 
 def test_results_csv_is_rebuilt_from_folders_that_have_moved():
-    records = [finished(f"task={task} train.epochs=1") for task in ("node_classification", "clustering")]
+    records = [
+        finished(f"task={task} train.epochs=1") for task in ("node_classification", "clustering")
+    ]
     write("outputs/runs/damaged/metrics.json", "{")
     Path("outputs/results.csv").unlink()
     shutil.move("outputs", "moved")
@@ -112,9 +120,9 @@ def test_writers_that_share_a_folder_lose_no_row():
 def test_a_format_1_record_still_opens():
     stored = """{"format_version": 1, "run_id": "old", "status": "finished", "model": "han",
     "dataset": "academic", "task": "clustering", "seed": 4, "overrides": ["model=han"],
-    "setting_key": "ab", "protocol": "p", "notes": ["n"], "val": {"nmi": 0.5}, "test": {"nmi": 0.25},
-    "findings": {"metapath_weights": {"APA": 1.0}}, "epochs": 9, "best_epoch": 8,
-    "train_seconds": 1.5, "threads": 2, "peak_memory_mb": 400.5, "error": ""}"""
+    "setting_key": "ab", "protocol": "p", "notes": ["n"], "val": {"nmi": 0.5},
+    "test": {"nmi": 0.25}, "findings": {"metapath_weights": {"APA": 1.0}}, "epochs": 9,
+    "best_epoch": 8, "train_seconds": 1.5, "threads": 2, "peak_memory_mb": 400.5, "error": ""}"""
     write("outputs/runs/old/metrics.json", stored)
     (record,) = Store(Path("outputs")).records().values()
     assert record.model_dump() == json.loads(stored)
@@ -149,7 +157,9 @@ def test_help_and_list_do_not_import_torch(command, monkeypatch):
 def test_every_built_in_option_and_tuned_file_is_valid():
     for group in GROUPS:
         for name, option in Catalogue().options(group).items():
-            assert getattr(plan(f"{group}={name}").settings, group)["_target_"] == option["_target_"]
+            assert (
+                getattr(plan(f"{group}={name}").settings, group)["_target_"] == option["_target_"]
+            )
     for tuned in BUILT_IN.glob("tuned/*/*.yaml"):
         job = f"model={tuned.parent.name} dataset={tuned.stem}"
         assert plan(job).settings != plan(f"{job} ~tuned").settings

@@ -61,7 +61,8 @@ def test_a_file_is_fetched_and_credited_once(source, server, caplog, monkeypatch
 
 
 @pytest.mark.parametrize(
-    ("fault", "message"), [("missing", "404"), ("cut", "connection was cut"), ("changed", "SHA-256")]
+    ("fault", "message"),
+    [("missing", "404"), ("cut", "connection was cut"), ("changed", "SHA-256")],
 )
 def test_a_failed_download_names_the_cause_and_leaves_nothing(source, server, fault, message):
     server.fault = fault

@@ -21,7 +21,11 @@ from tests.support import publish
 def old_pickle(value):
     """With the module names of the NumPy and SciPy that wrote the real files."""
     stream = pickle.dumps(value, protocol=3)
-    for new, old in (b"numpy._core", b"numpy.core"), (b"._csr", b".csr"), (b"builtins", b"__builtin__"):
+    for new, old in (
+        (b"numpy._core", b"numpy.core"),
+        (b"._csr", b".csr"),
+        (b"builtins", b"__builtin__"),
+    ):
         stream = stream.replace(new, old)
     return stream
 
@@ -67,7 +71,9 @@ def test_matlab_files_are_read_once_and_zero_rows_are_unlabelled(zipped, monkeyp
         "MAM": np.uint8([[1, 1, 0, 0], [1, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]),
         "feature": np.eye(4),
         "label": np.array([[0, 1], [1, 0], [0, 0], [0, 1]]),
-        **{"train_idx": [[0]], "val_idx": [[3]], "test_idx": [[1]]},
+        "train_idx": [[0]],
+        "val_idx": [[3]],
+        "test_idx": [[1]],
     }
     savemat(content, variables)
     if zipped:

@@ -29,7 +29,9 @@ def test_sizes(name, shape, ones, split, unlabelled, metapaths):
     assert [dataset.reachable(steps).nnz for steps in dataset.metapaths.values()] == metapaths
 
 
-@pytest.mark.parametrize(("name", "edges", "homophily"), [("cora", 5278, 0.81), ("citeseer", 4552, 0.7355)])
+@pytest.mark.parametrize(
+    ("name", "edges", "homophily"), [("cora", 5278, 0.81), ("citeseer", 4552, 0.7355)]
+)
 def test_planetoid_rows_are_in_node_order(name, edges, homophily):
     dataset = plan(f"dataset={name}").load_dataset()
     first, second = (dataset.labels.classes.clip(0)[end] for end in dataset.graph.edges())
@@ -39,4 +41,8 @@ def test_planetoid_rows_are_in_node_order(name, edges, homophily):
 def test_dblp_matches_table_2_of_the_han_paper():
     graph = plan("dataset=dblp").load_dataset().graph
     assert [graph.num_nodes(kind) for kind in ("paper", "venue", "term")] == [14328, 20, 8789]
-    assert [graph.num_edges(f"paper-{kind}") for kind in ("author", "venue", "term")] == [19645, 14328, 88420]
+    assert [graph.num_edges(f"paper-{kind}") for kind in ("author", "venue", "term")] == [
+        19645,
+        14328,
+        88420,
+    ]

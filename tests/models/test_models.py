@@ -27,7 +27,9 @@ def plain_view(links, x):
 def test_a_deep_gcn_follows_its_equations(residual, norm):
     links, x = random_links(20) + random_links(20).T, torch.randn(20, 5)
     view = plain_view(links, x)
-    options = f"model.layers=3 model.dim=8 model.dropout=0 model.residual={residual} model.norm={norm}"
+    options = (
+        f"model.layers=3 model.dim=8 model.dropout=0 model.residual={residual} model.norm={norm}"
+    )
     model = randomise(plan(options).make_model(view, 3))
 
     looped = torch.tensor(links.toarray()) + torch.eye(20)
@@ -69,13 +71,17 @@ def test_han_follows_its_equations(semantic):
         alpha = dense_attention(sp.csr_array(links > 0), *logits)
         z.append(functional.elu(mix(alpha, h).flatten(1) + layer.bias))
     level = model.semantic_levels[0]
-    scores = [torch.tanh(h @ level.hidden.weight + level.hidden.bias) @ level.query.weight for h in z]
+    scores = [
+        torch.tanh(h @ level.hidden.weight + level.hidden.bias) @ level.query.weight for h in z
+    ]
     beta = torch.stack([s if semantic == "per_node" else s.mean() for s in scores]).softmax(0)
     expected = (beta[0] * z[0] + beta[1] * z[1]) @ model.output.weight + model.output.bias
 
     assert_same_function(model(view), expected, list(model.parameters()))
     reported = model.findings()["metapath_weights"]
-    assert reported == pytest.approx({"APA": beta[0].mean().item(), "PA": beta[1].mean().item()}, abs=1e-5)
+    assert reported == pytest.approx(
+        {"APA": beta[0].mean().item(), "PA": beta[1].mean().item()}, abs=1e-5
+    )
 
 
 def test_han_learns_to_ignore_the_metapath_that_is_noise():

@@ -29,7 +29,13 @@ def library():
 def test_the_merged_view_puts_targets_first_and_keeps_feature_columns_apart(library):
     view = build_view(library, "graph")
     assert edges(view.graph) == [(0, 3), (1, 3), (1, 4), (3, 0), (3, 1), (4, 1)]
-    assert (view.features @ torch.eye(3)).tolist() == [[5, 0, 0], [6, 0, 0], [7, 0, 0], [0, 1, 0], [0, 0, 1]]
+    assert (view.features @ torch.eye(3)).tolist() == [
+        [5, 0, 0],
+        [6, 0, 0],
+        [7, 0, 0],
+        [0, 1, 0],
+        [0, 0, 1],
+    ]
     assert "types" in view.notes[0]
     assert "book" in view.notes[1]
 
@@ -47,7 +53,9 @@ def test_a_features_model_sees_no_edge(library):
 def test_metapath_graphs_are_dgls():
     dataset = plan("dataset=academic dataset.authors=90").load_dataset()
     for name, graph in build_view(dataset, "metapaths").graphs.items():
-        assert edges(graph) == edges(dgl.metapath_reachable_graph(dataset.graph, dataset.metapaths[name]))
+        assert edges(graph) == edges(
+            dgl.metapath_reachable_graph(dataset.graph, dataset.metapaths[name])
+        )
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,9 @@ from runner.tasks.splits import choose_split, stratified_split
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 6)), min_size=1))
 def test_classification_scores_are_scikit_learns(pairs):
     truth, predicted = np.array(pairs).T
-    expected = {f"{kind}_f1": f1_score(truth, predicted, average=kind) for kind in ("macro", "micro")}
+    expected = {
+        f"{kind}_f1": f1_score(truth, predicted, average=kind) for kind in ("macro", "micro")
+    }
     expected["accuracy"] = accuracy_score(truth, predicted)
     assert classification_scores(truth, predicted) == pytest.approx(expected)
 

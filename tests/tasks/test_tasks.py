@@ -53,7 +53,9 @@ def test_hidden_labels_do_not_touch_the_weights(options, hidden):
 
 
 def written_test_rows(record):
-    return [row for row in read_rows(folder_of(record) / "predictions.csv") if row["split"] == "test"]
+    return [
+        row for row in read_rows(folder_of(record) / "predictions.csv") if row["split"] == "test"
+    ]
 
 
 def test_the_scores_follow_from_the_written_predictions():
@@ -68,18 +70,21 @@ def test_the_scores_follow_from_the_written_predictions():
 
 
 def test_every_model_is_scored_on_the_same_nodes():
-    records = [finished(f"model={m} dataset=academic train.epochs=1 seed=3") for m in ("han", "gcn")]
+    records = [
+        finished(f"model={m} dataset=academic train.epochs=1 seed=3") for m in ("han", "gcn")
+    ]
     first, second = ([row["id"] for row in written_test_rows(record)] for record in records)
     assert first == second
 
 
 @pytest.mark.parametrize("supervised", [True, False])
 def test_clustering_finds_planted_fields_and_says_whether_labels_trained_it(supervised):
-    record = finished(
-        f"model=han dataset=academic ~dataset.metapaths.AIA task=clustering train.epochs=60 task.supervised={supervised}"
-    )
+    job = "model=han dataset=academic ~dataset.metapaths.AIA task=clustering train.epochs=60"
+    record = finished(f"{job} task.supervised={supervised}")
     rows = written_test_rows(record)
-    nmi = normalized_mutual_info_score(*([row[key] for row in rows] for key in ("label", "cluster")))
+    nmi = normalized_mutual_info_score(
+        *([row[key] for row in rows] for key in ("label", "cluster"))
+    )
     assert record.test["nmi"] == pytest.approx(nmi)
     assert nmi > 0.6
     assert ("labels trained the encoder" in read_rows()[0]["protocol"]) == supervised

@@ -1,0 +1,43 @@
+"""The manual's tables are current, its links lead somewhere and its examples run."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from docs.tables import PAGES, refreshed
+from tests.support import QUIET, ROOT, process, read_rows, write
+
+
+def save_examples(page):
+    """Write each code block whose first line is a comment that names a file."""
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    for path, content in re.findall(r"```(?:python|yaml)\n# (\S+)\n(.*?)```", text, re.DOTALL):
+        write(path, content)
+    return shlex.split(re.search(r"`python -m runner ([^`]*--config-dir[^`]*)`", text)[1])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_tables_are_current(page):
+    text = page.read_text("utf-8")
+    assert text == refreshed(text), "run `make docs`"
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = (page.parent / path if path else page).read_text("utf-8")
+        headings = re.findall("^#+ (.*)", target, re.MULTILINE)
+        assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
+
+
+def test_the_example_model_trains_from_outside_the_package():
+    assert process(*save_examples("extending.md"), QUIET).returncode == 0
+    (row,) = read_rows()
+    assert (row["model"], float(row["test_accuracy"]) > 0.7) == ("smooth", True)
+
+
+def test_the_example_claim_runs():
+    assert process(*save_examples("reproduction.md"), QUIET).returncode == 0
+    assert [row["seeds"] for row in read_rows(Path("outputs/reproduce.csv"))] == ["5"]
