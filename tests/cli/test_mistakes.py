@@ -28,7 +28,7 @@ BEFORE_A_RUN = {
     "model._target_=no.such.Model": "Cannot import",
     "output_dir=données": "\"output_dir='données'\"",
     "lsit": "Did you mean list?",
-    "reproduce han-dplb": "Did you mean han-dblp?",
+    "reproduce han-dbpl": "Did you mean han-dblp?",
     "--config-dir nowhere": "nowhere is not a folder",
 }
 DURING_A_RUN = {
