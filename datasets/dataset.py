@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import NamedTuple, TypeAlias
 
 import dgl
@@ -20,10 +21,13 @@ Metapaths: TypeAlias = dict[str, list[str]]  # a name, and the relations to foll
 NODE = "node"
 EDGE: Relation = (NODE, "edge", NODE)
 UNLABELLED = -1
+WEIGHT = "weight"  # the edge data that holds positive weights, where a relation has them
 
 
 class Labels(NamedTuple):
-    classes: np.ndarray  # per target node, an index into `names` or UNLABELLED
+    """Per target node, an index into `names` or UNLABELLED; or, multi-label, a row of booleans."""
+
+    classes: np.ndarray
     names: Sequence[str]
 
     @classmethod
@@ -32,7 +36,26 @@ class Labels(NamedTuple):
         classes = np.where(rows.any(axis=1), rows.argmax(axis=1), UNLABELLED)
         return cls(classes, [str(index) for index in range(rows.shape[1])])
 
+    @property
+    def is_multi(self) -> bool:
+        return self.classes.ndim == 2
+
+    def rarest(self) -> np.ndarray:
+        """Each node's least common class, or UNLABELLED."""
+        if not self.is_multi:
+            return self.classes
+        rising = np.argsort(self.classes.sum(0), kind="stable")
+        return np.where(self.classes.any(1), rising[self.classes[:, rising].argmax(1)], UNLABELLED)
+
+    def sole(self) -> np.ndarray:
+        """Each node's class if it has exactly one, or UNLABELLED."""
+        if not self.is_multi:
+            return self.classes
+        return np.where(self.classes.sum(1) == 1, self.classes.argmax(1), UNLABELLED)
+
     def as_text(self) -> list[str]:
+        if self.is_multi:
+            return ["|".join(compress(self.names, row)) for row in self.classes.tolist()]
         return ["" if index == UNLABELLED else self.names[index] for index in self.classes]
 
 
@@ -55,7 +78,8 @@ class Dataset:
 
     An undirected edge is stored in both directions. `target` is the node type that `labels` and
     `split` speak of, and where every metapath ends. `ids` holds the source's own names for nodes;
-    without them, a node's index is its id.
+    without them, a node's index is its id. `features_from` names, for a type whose features were
+    gathered from its neighbours, the type of those neighbours.
     """
 
     graph: dgl.DGLGraph
@@ -65,6 +89,7 @@ class Dataset:
     split: Split | None = None
     ids: Mapping[str, Sequence[str]] = field(default_factory=dict)
     metapaths: Metapaths = field(default_factory=dict)
+    features_from: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name, steps in self.metapaths.items():
@@ -79,15 +104,38 @@ class Dataset:
         return int(self.graph.num_nodes(self.target))
 
     @property
+    def is_weighted(self) -> bool:
+        return any(WEIGHT in self.graph.edges[name].data for name in self.graph.etypes)
+
+    @property
     def target_ids(self) -> Sequence[str]:
-        if self.target in self.ids:
-            return self.ids[self.target]
-        return [str(index) for index in range(self.target_count)]
+        return self.ids_of(self.target)
 
     @property
     def closed_metapaths(self) -> list[str]:
         """The metapaths that also start at the target type."""
         return [name for name in self.metapaths if self.metapath_start(name) == self.target]
+
+    def ids_of(self, kind: str) -> Sequence[str]:
+        if kind in self.ids:
+            return self.ids[kind]
+        return [str(index) for index in range(self.graph.num_nodes(kind))]
+
+    def without_pairs(self, first: str, second: str, pairs: sp.csr_array) -> Dataset:
+        """With no trace of these [first, second] pairs: in no relation, direction or feature."""
+        graph = self.graph
+        for ends, removed in ((first, second), pairs), ((second, first), pairs.T.tocsr()):
+            for relation in graph.canonical_etypes:
+                if relation[::2] == ends and graph.num_edges(relation):
+                    found = removed[tuple(end.numpy().copy() for end in graph.edges(etype=relation))]
+                    edges = torch.tensor(np.flatnonzero(found), dtype=graph.idtype)
+                    graph = dgl.remove_edges(graph, edges, relation)
+        features = {
+            kind: rows
+            for kind, rows in self.features.items()
+            if {kind, self.features_from.get(kind)} != {first, second}
+        }
+        return replace(self, graph=graph, features=features)
 
     def without_labels(self) -> Dataset:
         return replace(self, labels=None, split=None)
@@ -101,9 +149,22 @@ class Dataset:
             # Multiplying the halves avoids the huge in-between products of going left to right.
             middle = len(steps) // 2
             return self.reachable(steps[:middle]) @ self.reachable(steps[middle:])
-        source_type, _, destination_type = self.graph.to_canonical_etype(steps[0])
-        sources, destinations = (ends.numpy() for ends in self.graph.edges(etype=steps[0]))
+        return self._links(steps[0], weighted=False)
+
+    def between(self, source: str, destination: str, *, weighted: bool = False) -> sp.csr_array:
+        """The edges of every relation from one type to another: booleans, or summed weights."""
+        shape = self.graph.num_nodes(source), self.graph.num_nodes(destination)
+        names = [r[1] for r in self.graph.canonical_etypes if r[::2] == (source, destination)]
+        nothing = sp.csr_array(shape, dtype=np.float32 if weighted else bool)
+        return sum((self._links(name, weighted) for name in names), nothing)
+
+    def _links(self, relation: str, weighted: bool) -> sp.csr_array:
+        source_type, _, destination_type = self.graph.to_canonical_etype(relation)
+        sources, destinations = (ends.numpy() for ends in self.graph.edges(etype=relation))
         shape = self.graph.num_nodes(source_type), self.graph.num_nodes(destination_type)
+        data = self.graph.edges[relation].data
+        if weighted and WEIGHT in data:
+            return sp.csr_array((data[WEIGHT].numpy(), (sources, destinations)), shape)
         return adjacency(sources, destinations, shape)
 
     def _check_metapath(self, name: str, steps: Sequence[str]) -> None:
@@ -134,10 +195,16 @@ def both_ways(first: str, second: str, links: sp.csr_array) -> dict[Relation, sp
     }
 
 
-def build_graph(relations: Mapping[Relation, sp.sparray]) -> dgl.DGLGraph:
+def build_graph(
+    relations: Mapping[Relation, sp.sparray], *, weighted: bool = False
+) -> dgl.DGLGraph:
     """A graph with one edge for each non-zero entry of each relation's matrix."""
     sizes, edges = {}, {}
     for relation, matrix in relations.items():
         sizes[relation[0]], sizes[relation[2]] = matrix.shape
         edges[relation] = tuple(torch.tensor(ends, dtype=torch.int32) for ends in matrix.nonzero())
-    return dgl.heterograph(edges, sizes)
+    graph = dgl.heterograph(edges, sizes)
+    for relation, matrix in relations.items() if weighted else ():
+        weights = matrix.tocoo().data
+        graph.edges[relation].data[WEIGHT] = torch.tensor(weights[weights != 0]).float()
+    return graph

@@ -70,6 +70,7 @@ def load(*, source: Source, metapaths: Metapaths) -> Dataset:
         split=_split_in_file_order(_positions(area_of, ids["author"]), classes),
         ids=ids,
         metapaths=metapaths,
+        features_from={"author": "paper"},
     )
 
 

@@ -1,12 +1,15 @@
 """Small graphs that need no download."""
 
+from typing import Annotated
+
 import networkx as nx
 import numpy as np
 import scipy.sparse as sp
-from pydantic import NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from runner.datasets.dataset import (
     EDGE,
+    NODE,
     Dataset,
     Labels,
     Metapaths,
@@ -26,6 +29,36 @@ def karate() -> Dataset:
     return Dataset(
         graph=build_graph({EDGE: nx.to_scipy_sparse_array(club, weight=None)}),
         labels=Labels(classes, names.tolist()),
+    )
+
+
+def planted(
+    *,
+    nodes: Annotated[int, Field(ge=2, le=10**8)],
+    degree: PositiveInt,
+    classes: PositiveInt,
+    mixing: Annotated[float, Field(ge=0, le=1)],
+    features: NonNegativeInt,
+    seed: NonNegativeInt,
+) -> Dataset:
+    """A generated graph with power-law degrees, whose classes are communities.
+
+    An edge ignores the classes with chance `mixing`. Features are noise around a class's centre.
+    """
+    rng = np.random.default_rng(seed)
+    edges = nodes * degree // 2
+    # Node i is drawn in proportion to i ** -0.5, and its class is i % classes.
+    first, second = ((nodes * rng.random(edges) ** 2).astype(np.int32) for _ in range(2))
+    classmates = second - second % classes + first % classes
+    second = np.where((rng.random(edges) >= mixing) & (classmates < nodes), classmates, second)
+    links = adjacency(first[first != second], second[first != second], (nodes, nodes))
+    labels = np.arange(nodes) % classes
+    centres = rng.standard_normal((classes, features), np.float32) / max(features, 1) ** 0.5
+    rows = centres[labels] + rng.standard_normal((nodes, features), np.float32)
+    return Dataset(
+        graph=build_graph({EDGE: links + links.T}),
+        features={NODE: rows} if features else {},
+        labels=Labels(labels, [str(label) for label in range(classes)]),
     )
 
 

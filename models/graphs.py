@@ -40,16 +40,22 @@ def to_graph(adjacency: sp.sparray, *, bipartite: bool = False) -> dgl.DGLGraph:
     return dgl.graph(edges, num_nodes=targets)
 
 
+def to_adjacency(graph: dgl.DGLGraph) -> sp.csc_array:
+    indptr, sources = (part.numpy() for part in graph.adj_tensors("csc")[:2])
+    return sp.csc_array((np.ones(len(sources), bool), sources, indptr), (graph.num_nodes(),) * 2)
+
+
 def set_self_loops(adjacency: sp.sparray, present: bool) -> sp.sparray:
-    """Give every node of a boolean adjacency matrix exactly one self-loop, or none."""
+    """Give every node of a boolean matrix exactly one self-loop, or those of any matrix none."""
     identity = sp.eye_array(adjacency.shape[0], dtype=bool, format=adjacency.format)
-    return adjacency + identity if present else adjacency > identity
+    if present:
+        return adjacency + identity
+    if not adjacency.diagonal().any():
+        return adjacency
+    return adjacency > identity if adjacency.dtype == bool else adjacency - adjacency * identity
 
 
 @once_per_graph
 def with_self_loops(graph: dgl.DGLGraph) -> dgl.DGLGraph:
     """The same graph, with exactly one self-loop on every node."""
-    indptr, sources = (part.numpy() for part in graph.adj_tensors("csc")[:2])
-    shape = (graph.num_nodes(),) * 2
-    adjacency = sp.csc_array((np.ones(len(sources), bool), sources, indptr), shape)
-    return to_graph(set_self_loops(adjacency, True))
+    return to_graph(set_self_loops(to_adjacency(graph), True))

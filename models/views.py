@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import TypeAlias
 
 import dgl
@@ -14,14 +15,26 @@ from runner.models.graphs import set_self_loops, to_graph
 
 MERGED = "merged"
 
+Rows: TypeAlias = Mapping[str, slice]  # by node type, its rows of a model's output; target first
+
 
 @dataclass(frozen=True)
 class GraphView:
-    """One graph without types or self-loops. Its first nodes are the dataset's target nodes."""
+    """One graph without types or self-loops."""
 
     graph: dgl.DGLGraph
     features: Features
+    rows: Rows
     notes: tuple[str, ...] = ()  # what the view leaves out or makes up, for the user
+
+
+@dataclass(frozen=True)
+class LinkView:
+    """That graph without features, as a matrix: [u, v] is the weight of u -> v, or True."""
+
+    links: sp.csr_array
+    rows: Rows
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -35,51 +48,81 @@ class MetapathView:
     starts: Mapping[str, str]  # by metapath, the node type where it starts
     features: Mapping[str, Features]  # by node type
     target: str
+    rows: Rows
     notes: tuple[str, ...] = ()
 
 
-View: TypeAlias = GraphView | MetapathView
+View: TypeAlias = GraphView | LinkView | MetapathView
 
 
-def build_view(dataset: Dataset, reads: str, name: str = MERGED) -> View:
-    """The view for a model that declares `reads`. `name` says how a typed graph becomes plain."""
-    if reads == "graph":
-        return _merged(dataset) if name == MERGED else _along(dataset, name)
-    unused = () if name == MERGED else (f"Ignored: view={name}, which this model has no use for.",)
+def build_view(
+    dataset: Dataset,
+    reads: str,
+    name: str = MERGED,
+    *,
+    weights: bool = False,
+    direction: bool = True,
+) -> View:
+    """The view for a model that declares what it `reads`, and if it uses weights and direction.
+
+    `name` says how a typed graph becomes plain.
+    """
+    notes = []
+    weighted = dataset.is_weighted and weights and (reads, name) == ("links", MERGED)
+    if dataset.is_weighted and not weighted and reads != "features":
+        notes.append("Ignored: edge weights.")
+    if reads in ("metapaths", "features") and name != MERGED:
+        notes.append(f"Ignored: view={name}, which this model has no use for.")
     if reads == "metapaths":
-        return _all_metapaths(dataset, unused)
-    no_edges = sp.csr_array((dataset.target_count,) * 2, dtype=bool)
-    return _plain(dataset, [dataset.target], no_edges, "Ignored: all edges.", *unused)
+        return _all_metapaths(dataset, notes)
+
+    kinds = [dataset.target]
+    if reads == "features":
+        links = sp.csr_array((dataset.target_count,) * 2, dtype=bool)
+        notes.append("Ignored: all edges.")
+    elif name == MERGED:
+        kinds += [kind for kind in dataset.graph.ntypes if kind != dataset.target]
+        blocks = [[dataset.between(u, v, weighted=weighted) for v in kinds] for u in kinds]
+        links = sp.block_array(blocks, format="csr")
+        notes += [f"Ignored: node and edge types (view={MERGED})."] * dataset.is_typed
+    else:
+        links = _along(dataset, name)
+        notes.append(f"Ignored: every link but the metapath {name} (view={name}).")
+    links = set_self_loops(links, False)
+    if not direction and (links != links.T).nnz:
+        links = sp.csr_array(links + links.T)
+        notes.append("Ignored: edge direction.")
+
+    if reads == "links":
+        notes += ["Ignored: node features."] * bool(dataset.features)
+        return LinkView(links, _rows(dataset, kinds), tuple(notes))
+    # Each node type keeps feature columns of its own.
+    inputs = [node_inputs(dataset, kind) for kind in kinds]
+    features = to_features(inputs[0] if len(inputs) == 1 else sp.block_diag(inputs, format="csr"))
+    notes += _featureless(dataset, kinds)
+    return GraphView(to_graph(links), features, _rows(dataset, kinds), tuple(notes))
 
 
-def _merged(dataset: Dataset) -> GraphView:
-    kinds = sorted(dataset.graph.ntypes, key=lambda kind: kind != dataset.target)
-    sizes = {kind: dataset.graph.num_nodes(kind) for kind in kinds}
-    blocks = {(u, v): sp.csr_array((sizes[u], sizes[v]), dtype=bool) for u in kinds for v in kinds}
-    for source, relation, destination in dataset.graph.canonical_etypes:
-        blocks[source, destination] += dataset.reachable([relation])
-    links = sp.block_array([[blocks[u, v] for v in kinds] for u in kinds], format="csr")
-    notes = [f"Ignored: node and edge types (view={MERGED})."] if dataset.is_typed else []
-    return _plain(dataset, kinds, links, *notes)
+def node_inputs(dataset: Dataset, kind: str) -> Matrix:
+    if kind in dataset.features:
+        return dataset.features[kind]
+    # With one-hot inputs, the rows of the first layer's weight are learned node vectors.
+    return sp.eye_array(dataset.graph.num_nodes(kind), format="csr")
 
 
-def _along(dataset: Dataset, name: str) -> GraphView:
+def _rows(dataset: Dataset, kinds: list[str]) -> Rows:
+    bounds = pairwise(accumulate(map(dataset.graph.num_nodes, kinds), initial=0))
+    return {kind: slice(*ends) for kind, ends in zip(kinds, bounds, strict=True)}
+
+
+def _along(dataset: Dataset, name: str) -> sp.csr_array:
     if name not in dataset.closed_metapaths:
         hint = suggest(name, [MERGED, *dataset.closed_metapaths])
         raise UserError(f"This dataset has no view {name}. {hint}")
-    note = f"Ignored: every link but the metapath {name} (view={name})."
-    return _plain(dataset, [dataset.target], dataset.reachable(dataset.metapaths[name]), note)
+    return dataset.reachable(dataset.metapaths[name])
 
 
-def _plain(dataset: Dataset, kinds: list[str], links: sp.csr_array, *notes: str) -> GraphView:
-    """Each node type keeps feature columns of its own."""
-    inputs = [_inputs(dataset, kind) for kind in kinds]
-    features = inputs[0] if len(inputs) == 1 else sp.block_diag(inputs, format="csr")
-    graph = to_graph(set_self_loops(links, False))
-    return GraphView(graph, to_features(features), (*notes, *_featureless(dataset, kinds)))
-
-
-def _all_metapaths(dataset: Dataset, notes: tuple[str, ...]) -> MetapathView:
+def _all_metapaths(dataset: Dataset, notes: list[str]) -> MetapathView:
     if not dataset.metapaths:
         raise IncompatibleError(
             "This model needs metapaths, and the dataset has none.\n"
@@ -95,21 +138,15 @@ def _all_metapaths(dataset: Dataset, notes: tuple[str, ...]) -> MetapathView:
         )
     kinds = sorted({dataset.target, *starts.values()})
     if unused := sorted(dataset.features.keys() - kinds):
-        notes += (f"Ignored: the features of {', '.join(unused)} nodes.",)
-    features = {kind: to_features(_inputs(dataset, kind)) for kind in kinds}
+        notes = [*notes, f"Ignored: the features of {', '.join(unused)} nodes."]
+    features = {kind: to_features(node_inputs(dataset, kind)) for kind in kinds}
+    rows = _rows(dataset, [dataset.target])
     return MetapathView(
-        graphs, starts, features, dataset.target, notes + _featureless(dataset, kinds)
+        graphs, starts, features, dataset.target, rows, (*notes, *_featureless(dataset, kinds))
     )
 
 
-def _inputs(dataset: Dataset, kind: str) -> Matrix:
-    if kind in dataset.features:
-        return dataset.features[kind]
-    # With one-hot inputs, the rows of the first layer's weight are learned node vectors.
-    return sp.eye_array(dataset.graph.num_nodes(kind), format="csr")
-
-
-def _featureless(dataset: Dataset, kinds: list[str]) -> tuple[str, ...]:
+def _featureless(dataset: Dataset, kinds: list[str]) -> list[str]:
     missing = [kind for kind in kinds if kind not in dataset.features]
     which = f"{', '.join(missing)} nodes" if dataset.is_typed else "the nodes"
-    return (f"No features for {which}: their inputs are learned.",) if missing else ()
+    return [f"No features for {which}: their inputs are learned."] * bool(missing)

@@ -15,11 +15,13 @@ GROUPS = ("model", "dataset", "task")
 
 
 class ModelDeclaration(Section):
-    """A model's `about` block. `reads` decides which view of the data it is given."""
+    """A model's `about` block. The last three decide which view of the data it is given."""
 
     summary: str = ""
     paper: str = ""
-    reads: Literal["graph", "metapaths", "features"] = "graph"
+    reads: Literal["graph", "links", "metapaths", "features"] = "graph"
+    weights: bool = False  # whether it uses them; only the `links` view can hold any
+    direction: bool = True
 
     @classmethod
     def of(cls, model: Mapping[str, Any]) -> "ModelDeclaration":
@@ -67,7 +69,12 @@ class Catalogue:
         models = []
         for name, model in self.options("model").items():
             about = ModelDeclaration.of(model)
-            models.append([name, about.summary, about.reads, about.paper])
+            reads = [
+                about.reads,
+                *["weights"] * about.weights,
+                *["undirected"] * (not about.direction),
+            ]
+            models.append([name, about.summary, ", ".join(reads), about.paper])
         datasets = [
             [name, *_about(data, "summary", "kind"), "download" if "source" in data else "embedded"]
             for name, data in self.options("dataset").items()

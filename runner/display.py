@@ -26,7 +26,8 @@ def print_table(table: Table) -> None:
         shown.add_row(*row)
     console.print()
     console.print(table.title, style="bold")
-    console.print(shown)
+    if table.rows:
+        console.print(shown)
 
 
 def run_tables(record: Record) -> list[Table]:
@@ -35,8 +36,8 @@ def run_tables(record: Record) -> list[Table]:
 
     title = (
         f"{record.model} on {record.dataset}, {record.task} ({record.protocol})\n"
-        f"Weights of epoch {record.best_epoch} of {record.epochs}; "
-        f"trained in {record.train_seconds:.1f} s"
+        f"{record.training.capitalize()}: epoch {record.best_epoch} of {record.epochs}, "
+        f"{record.train_seconds:.1f} s"
     )
     scores = [[name, cell(record.val, name), cell(record.test, name)] for name in record.test]
     return [Table(title, ["metric", "val", "test"], scores)] + [

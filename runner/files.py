@@ -20,16 +20,12 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
+    """Write a CSV that is meant for spreadsheets, where text must not run as a formula."""
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(header)
-        writer.writerows(rows)
-
-
-def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
-    """Write a CSV that is meant for spreadsheets, where text must not run as a formula."""
-    write_csv(path, header, ([_inert(row.get(column)) for column in header] for row in rows))
+        writer.writerows([_inert(row.get(column)) for column in header] for row in rows)
 
 
 def _inert(cell: object) -> object:

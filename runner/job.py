@@ -6,7 +6,7 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -28,7 +28,7 @@ class Plan:
     declaration: ModelDeclaration
     load_dataset: Callable[..., Any]
     make_task: Callable[..., Any]
-    make_model: Callable[..., Any]
+    make_model: partial[Any]
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,9 @@ class Job:
         return Plan(
             settings,
             ModelDeclaration.of(settings.model),
-            load_dataset=bind("dataset", settings.dataset, supplied=0),
-            make_task=bind("task", settings.task, supplied=2),
-            make_model=bind("model", settings.model, supplied=2),
+            load_dataset=bind("dataset", settings.dataset),
+            make_task=bind("task", settings.task, "dataset", "seed"),
+            make_model=bind("model", settings.model, "view", "out_dim"),
         )
 
     @property

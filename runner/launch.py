@@ -45,6 +45,9 @@ def launch(arguments: Sequence[str]) -> bool:
         elif records and records[0].status == "finished":
             for table in run_tables(records[0]):
                 print_table(table)
-            print(f"\nRun folder: {stores[0].folder(records[0])}\nResults:    {stores[0].results}")
+            folder = stores[0].folder(records[0])
+            print(f"\nRun folder: {folder}")
+            print(f"            {', '.join(sorted(path.name for path in folder.iterdir()))}")
+            print(f"Results:    {stores[0].results}")
     statuses = {record.status for record in records}
     return "failed" not in statuses and statuses != {"skipped"}

@@ -2,18 +2,19 @@
 
 import logging
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 
-from runner.files import replacing, write_csv
+from runner.files import replacing
 from runner.job import Plan
-from runner.models.views import build_view
+from runner.learners import join
+from runner.models.views import View, build_view
 from runner.progress import reporting
 from runner.records import Record
 from runner.runtime import seed_everything, use_threads
-from runner.tasks.task import EncoderObjective, Task
+from runner.tasks.task import Task
 from runner.trainer import fit
 
 _log = logging.getLogger(__name__)
@@ -25,29 +26,38 @@ def execute(
     """Fill in `record` as the run goes, so that a failed run still says how far it got."""
     settings = plan.settings
     record.threads = use_threads(settings.threads)
-    task: Task[EncoderObjective] = plan.make_task(plan.load_dataset(), settings.seed)
-    view = build_view(task.training_data, plan.declaration.reads, settings.view)
-    record.protocol, record.notes = task.protocol, list(view.notes)
-    for note in view.notes:
+    task: Task[Any] = plan.make_task(plan.load_dataset(), settings.seed)
+    view = view_for(plan, task)
+    record.protocol, record.notes = task.protocol, [*task.notes, *view.notes]
+    for note in record.notes:
         _log.info("%s", note)
 
     seed_everything(settings.seed)
-    objective = task.objective(partial(plan.make_model, view), view)
-    with reporting(folder / "history.csv", settings.train.epochs) as show:
+    model, objective, score = join(plan.make_model, task, view)
+    record.training = objective.summary
+    with reporting(folder / "history.csv", settings.train.epochs) as progress:
 
         def report(epoch: int, values: dict[str, float]) -> None:
             record.epochs = epoch
-            show(epoch, values)
+            progress.report(epoch, values)
             track(epoch, values)
 
-        record.epochs, record.best_epoch, seconds = fit(objective, settings.train, report)
-    record.train_seconds = round(seconds, 3)
+        result = fit(objective, settings.train, report, progress.advance)
+    record.epochs, record.best_epoch = result.epochs, result.best_epoch
+    record.train_seconds = round(result.seconds, 3)
     with replacing(folder / "weights.pt") as scratch:
         torch.save(objective.state_dict(), scratch)
 
     with torch.no_grad():
-        outcome = task.score(objective)
-    record.val, record.test = outcome.val, outcome.test
-    record.findings = objective.encoder.findings()
-    for name, columns in outcome.tables.items():
-        write_csv(folder / f"{name}.csv", list(columns), zip(*columns.values(), strict=True))
+        outcome = score()
+    record.val, record.test, record.findings = outcome.val, outcome.test, model.findings()
+    for name, write in outcome.files.items():
+        with replacing(folder / name) as scratch:
+            write(scratch)
+
+
+def view_for(plan: Plan, task: Task[Any]) -> View:
+    about, name = plan.declaration, plan.settings.view
+    return build_view(
+        task.training_data, about.reads, name, weights=about.weights, direction=about.direction
+    )

@@ -25,7 +25,15 @@ Scores = dict[str, float]
 _RECORD_FILE = "metrics.json"
 _LIBRARIES = ("torch", "dgl", "numba", "numpy", "scipy", "scikit-learn", "hydra-core", "wandb")
 _FIRST_COLUMNS = ("run_id", "status", "model", "dataset", "task", "seed", "overrides")
-_LAST_COLUMNS = ("epochs", "train_seconds", "peak_memory_mb", "protocol", "run_dir", "error")
+_LAST_COLUMNS = (
+    "epochs",
+    "train_seconds",
+    "peak_memory_mb",
+    "protocol",
+    "training",
+    "run_dir",
+    "error",
+)
 _log = logging.getLogger(__name__)
 
 
@@ -42,6 +50,7 @@ class Record(BaseModel):
     overrides: list[str]
     setting_key: str
     protocol: str = ""
+    training: str = ""
     notes: list[str] = []
     val: Scores = {}
     test: Scores = {}

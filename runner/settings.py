@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, Unpack, get_args, get_origin, get_type_hints
@@ -78,17 +78,19 @@ def check(schema: type[_Checked], values: Mapping[str, Any], section: str = "") 
         raise UserError(_explain(error, schema, values, section)) from error
 
 
-def bind(section: str, values: Mapping[str, Any], supplied: int) -> Callable[..., Any]:
+def bind(section: str, values: Mapping[str, Any], *supplied: str) -> partial[Any]:
     """The section's `_target_` with its settings checked against its annotations and filled in.
 
-    The first `supplied` parameters are left for the caller.
+    The `supplied` parameters are left for the caller.
     """
     arguments = {key: value for key, value in values.items() if key not in ("_target_", "about")}
     target = _locate(section, values.get("_target_"))
     function = target.__init__ if inspect.isclass(target) else target
     hints = get_type_hints(function, include_extras=True)
     fields: dict[str, Any] = {}
-    for parameter in list(inspect.signature(target).parameters.values())[supplied:]:
+    for parameter in inspect.signature(target).parameters.values():
+        if parameter.name in supplied:
+            continue
         hint = hints.get(parameter.name, Any)
         if get_origin(hint) is Unpack:
             options = get_type_hints(get_args(hint)[0], include_extras=True)

@@ -20,13 +20,31 @@ _LOWER_IS_BETTER = {"loss"}
 class Objective(nn.Module, ABC):
     """Everything that is trained, with its loss. It is never given test data."""
 
+    summary: str  # what the model learns from, in a few words that are stored with the scores
+
     @abstractmethod
-    def losses(self) -> Iterator[Tensor]:
-        """One epoch: the loss of each batch. The weights are updated after each."""
+    def epochs(self, settings: TrainSettings, advance: Callable[[float], None]) -> Iterator[float]:
+        """Train, yielding each epoch's mean loss. A long epoch tells `advance` what share is done."""
 
     def validate(self) -> dict[str, float]:
         """Scores on validation data. With none, training keeps the last epoch's weights."""
         return {}
+
+
+class GradientObjective(Objective):
+    @abstractmethod
+    def losses(self) -> Iterator[Tensor]:
+        """One epoch: the loss of each batch. The weights are updated after each."""
+
+    def epochs(self, settings: TrainSettings, advance: Callable[[float], None]) -> Iterator[float]:
+        optimizer = Adam(self.parameters(), settings.lr, settings.weight_decay)
+        for _ in range(settings.epochs):
+            losses = []
+            for loss in self.train().losses():
+                loss.backward()
+                optimizer.step()
+                losses.append(loss.item())
+            yield statistics.fmean(losses)
 
 
 class Fit(NamedTuple):
@@ -36,41 +54,33 @@ class Fit(NamedTuple):
 
 
 def fit(
-    objective: Objective, settings: TrainSettings, report: Callable[[int, dict[str, float]], None]
+    objective: Objective,
+    settings: TrainSettings,
+    report: Callable[[int, dict[str, float]], None],
+    advance: Callable[[float], None] = lambda share: None,
 ) -> Fit:
     """Train, and leave the objective in evaluation mode with the weights of its best epoch."""
     started = time.perf_counter()
-    optimizer = Adam(objective.parameters(), settings.lr, settings.weight_decay)
     state = objective.state_dict()
-    best_state = {name: tensor.clone() for name, tensor in state.items()}
+    best_state: dict[str, Tensor] = {}
     best_merit: tuple[float, ...] = (-math.inf,)
     epoch = best_epoch = 0
-    for epoch in range(1, settings.epochs + 1):
-        loss = _train_epoch(objective, optimizer)
+    for epoch, loss in enumerate(objective.epochs(settings, advance), start=1):
         with torch.no_grad():
             scores = objective.eval().validate()
         values = {"train_loss": loss} | {f"val_{name}": score for name, score in scores.items()}
         report(epoch, values)
         _require_finite(values, epoch, settings.lr)
 
-        merit = _merit(scores, settings.monitor) if scores else (epoch,)
-        if merit > best_merit:
+        if not scores:
+            best_epoch = epoch
+        elif (merit := _merit(scores, settings.monitor)) > best_merit:
             best_merit, best_epoch = merit, epoch
-            for name, tensor in state.items():
-                best_state[name].copy_(tensor)
+            best_state = {name: tensor.clone() for name, tensor in state.items()}
         elif settings.patience and epoch - best_epoch >= settings.patience:
             break
-    objective.eval().load_state_dict(best_state)
+    objective.eval().load_state_dict(best_state, strict=bool(best_state))
     return Fit(epoch, best_epoch, time.perf_counter() - started)
-
-
-def _train_epoch(objective: Objective, optimizer: Adam) -> float:
-    losses = []
-    for loss in objective.train().losses():
-        loss.backward()
-        optimizer.step()
-        losses.append(loss.item())
-    return statistics.fmean(losses)
 
 
 def _merit(scores: Mapping[str, float], monitor: str) -> tuple[float, ...]:

@@ -24,7 +24,7 @@ from pydantic import PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
 
-from runner.models.encoder import Encoder
+from runner.models.contracts import Encoder
 from runner.models.features import Features
 from runner.models.layers.attention import GraphAttention
 from runner.models.layers.dropout import Dropout, DropoutRate

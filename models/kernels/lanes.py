@@ -3,6 +3,7 @@
 numba's loop vectoriser cannot keep an accumulator in registers across a loop over neighbours.
 A `Lanes` value is an LLVM vector, which does stay there and compiles to whatever the CPU has
 (AVX-512, AVX2, NEON). `+ - * /` work lane by lane, and a number stands for itself in every lane.
+Keep widths to powers of two: LLVM carries any other round a loop as separate numbers.
 
 numba's disk cache does not watch this file: after editing it, delete `__pycache__` beside it.
 """
@@ -121,6 +122,16 @@ def repeat(_: Any, vector: Any, times: Any) -> Any:
     return Lanes(len(order))(vector, times), lower
 
 
+@intrinsic
+def concatenate(_: Any, first: Any, second: Any) -> Any:
+    result = Lanes(2 * first.width)
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.shuffle_vector(*arguments, result.ints(list(range(result.width))))
+
+    return result(first, first), lower
+
+
 @intrinsic(prefer_literal=True)
 def sum_groups(_: Any, vector: Any, size: Any) -> Any:
     """The sum of each `size` lanes in a row, for a `size` that is a power of two."""
@@ -166,6 +177,21 @@ def store(_: Any, array: Any, block: Any, vector: Any) -> Any:
         builder.store(arguments[2], address, align=4)
 
     return types.void(array, types.intp, vector), lower
+
+
+@intrinsic(prefer_literal=True)
+def prefetch(_: Any, array: Any, block: Any, width: Any) -> Any:
+    """Start to bring what `load` would read into the cache."""
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _address(context, builder, array, arguments, Lanes(width.literal_value))
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_writing, keep_close, data = _INT(1), _INT(3), _INT(1)
+        pointer = builder.bitcast(address, cgutils.voidptr_t)
+        builder.call(function, [pointer, for_writing, keep_close, data])
+
+    return types.void(array, types.intp, width), lower
 
 
 @intrinsic

@@ -11,7 +11,7 @@ from torch.nn import functional
 from runner.models.graphs import once_per_graph
 from runner.models.kernels import attention as kernel
 from runner.models.kernels.attention import CHANNELS, SLOTS
-from runner.models.layers.dropout import draw_seed
+from runner.models.kernels.sampling import draw_seed
 
 
 def attend(

@@ -2,19 +2,14 @@
 
 from typing import Annotated
 
-import torch
 from pydantic import Field
 from torch import Tensor, nn
 
 from runner.models.features import Features, SparseRows
 from runner.models.kernels.dropout import fill_mask, padded_size
+from runner.models.kernels.sampling import draw_seed
 
 DropoutRate = Annotated[float, Field(ge=0, lt=1)]
-
-
-def draw_seed() -> int:
-    """A seed for a kernel's hash. It comes from torch, so `torch.manual_seed` governs it."""
-    return int(torch.randint(2**31, ()))
 
 
 class Dropout(nn.Module):

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from runner.models.features import Features
 from runner.models.graphs import once_per_graph
-from runner.models.layers.dropout import draw_seed
+from runner.models.kernels.sampling import draw_seed
 from runner.models.layers.linear import Linear
 
 

@@ -6,7 +6,7 @@ from typing import Literal, TypedDict
 from pydantic import PositiveInt
 from torch import Tensor, nn
 
-from runner.models.encoder import Encoder
+from runner.models.contracts import Encoder
 from runner.models.layers.dropout import Dropout, DropoutRate
 from runner.models.layers.linear import Linear
 from runner.models.views import GraphView

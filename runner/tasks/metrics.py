@@ -1,18 +1,48 @@
 """Scores. scikit-learn takes a second to import, so only the tasks that need it pay for it."""
 
+from collections.abc import Sequence
+from typing import Final
+
 import numpy as np
 import scipy.sparse as sp
 
+_SIDES: Final = "left", "right"
+
 
 def classification_scores(truth: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
-    """Macro-F1 averages over the classes that are true or predicted somewhere."""
-    classes = int(max(truth.max(), predicted.max())) + 1
-    hits = np.bincount(truth[truth == predicted], minlength=classes)
-    mentions = np.bincount(truth, minlength=classes) + np.bincount(predicted, minlength=classes)
-    accuracy = float(hits.sum() / len(truth))
-    macro_f1 = float(np.mean(2 * hits[mentions > 0] / mentions[mentions > 0]))
-    # With one label per node, micro-F1 is the accuracy.
-    return {"accuracy": accuracy, "macro_f1": macro_f1, "micro_f1": accuracy}
+    """For class indices, or rows of booleans. A node is accurate if all its labels are right.
+
+    Macro-F1 averages over the classes that are true or predicted somewhere.
+    """
+    if truth.ndim == 2:
+        right = (truth == predicted).all(1)
+        hits, mentions = (truth & predicted).sum(0), truth.sum(0) + predicted.sum(0)
+    else:
+        right = truth == predicted
+        mentions = np.bincount(np.concatenate([truth, predicted]))
+        hits = np.bincount(truth[right], minlength=len(mentions))
+    return {
+        "accuracy": float(right.mean()),
+        "macro_f1": float(np.mean(2 * hits[mentions > 0] / mentions[mentions > 0])),
+        "micro_f1": float(2 * hits.sum() / mentions.sum()),
+    }
+
+
+def ranking_scores(
+    linked: np.ndarray, unlinked: np.ndarray, hits: Sequence[int]
+) -> dict[str, float]:
+    """Each link is ranked among all the non-links. A tie counts as half a loss, but in AP as one."""
+    linked, unlinked = np.sort(linked), np.sort(unlinked)
+    at_least, above = (len(unlinked) - unlinked.searchsorted(linked, side) for side in _SIDES)
+    links_at_least = len(linked) - linked.searchsorted(linked)
+    ranks = 1 + (at_least + above) / 2
+    scores = {
+        "auc": 1 - (ranks - 1) / len(unlinked),
+        "ap": links_at_least / (links_at_least + at_least),
+        "mrr": 1 / ranks,
+    }
+    scores |= {f"hits_at_{k}": ranks <= k for k in hits}
+    return {name: float(values.mean()) for name, values in scores.items()}
 
 
 def agreement_scores(truth: np.ndarray, clusters: np.ndarray) -> dict[str, float]:

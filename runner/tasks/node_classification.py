@@ -1,18 +1,22 @@
-"""Predict each target node's class from the labels of some."""
+"""Predict each target node's class, or classes, from the labels of some."""
 
 from typing import Literal
 
 import numpy as np
+import torch
 from torch import Tensor
+from torch.nn import functional
 
 from runner.datasets.dataset import Dataset
 from runner.errors import IncompatibleError, UserError
 from runner.models.views import View
+from runner.tasks.exports import Columns, embedding_files, table
+from runner.tasks.logistic import logistic_regression, tuned_logistic_regression
 from runner.tasks.metrics import classification_scores
-from runner.tasks.objectives import LabelObjective
+from runner.tasks.objectives import LabelObjective, decide
 from runner.tasks.probes import han_protocol_scores
 from runner.tasks.splits import Fraction, SplitChoice, choose_split, part_names
-from runner.tasks.task import Columns, EncoderMaker, Outcome, Task, embedding_columns
+from runner.tasks.task import Embeddings, EncoderMaker, Outcome, Task
 
 
 class NodeClassification(Task[LabelObjective]):
@@ -21,52 +25,83 @@ class NodeClassification(Task[LabelObjective]):
         dataset: Dataset,
         seed: int,
         *,
-        protocol: Literal["classifier", "knn"],
+        protocol: Literal["classifier", "knn", "top_k"],
         knn_fraction: Fraction,
+        probe: Literal["tuned", "plain"],
         split: SplitChoice,
+        stratify: bool,
     ) -> None:
         if dataset.labels is None:
-            raise IncompatibleError("This dataset has no labels to predict. Use task=clustering.")
+            raise IncompatibleError(
+                "This dataset has no labels to predict. Use task=link_prediction or task=clustering."
+            )
         self.training_data = dataset.without_labels()
-        self._labels, self._seed = dataset.labels, seed
-        self._split, self.protocol = choose_split(dataset.labels, dataset.split, split, seed)
-        self._uses_knn, self._knn_fraction = protocol == "knn", knn_fraction
-        if self._uses_knn:
+        self._labels, self._seed, self._rule, self._probe = dataset.labels, seed, protocol, probe
+        self._knn_fraction = knn_fraction
+        self._split, self.protocol = choose_split(
+            dataset.labels, dataset.split, split, seed, stratify=stratify
+        )
+        if protocol == "knn":
+            if dataset.labels.is_multi:
+                raise IncompatibleError("task.protocol=knn needs one label for each node.")
             if min(len(self._split.val), len(self._split.test)) < 2:
                 raise UserError("task.protocol=knn needs two or more validation and test nodes.")
-            self.protocol += (
-                f"; labels trained the encoder; KNN given {100 * knn_fraction:g}% of the held-out "
-                "labels, and k-means"
-            )
+            self.protocol += f"; KNN given {100 * knn_fraction:g}% of held-out labels, and k-means"
+        elif protocol == "top_k" and dataset.labels.is_multi:
+            self.protocol += "; top-k, told each node's number of labels"
+        if probe == "plain":
+            self.protocol += "; untuned probe"
 
     def objective(self, make_encoder: EncoderMaker, view: View) -> LabelObjective:
-        return LabelObjective(
-            make_encoder, view, self._labels, self._split, embeddings=self._uses_knn
-        )
+        embeddings = self._rule == "knn"
+        return LabelObjective(make_encoder, view, self._labels, self._split, embeddings=embeddings)
 
     def score(self, trained: LabelObjective) -> Outcome:
         encoded = trained.encode()
-        logits = trained.head(encoded)
-        tables = {"predictions": self._predictions(logits)}
-        if self._uses_knn:
-            tables["embeddings"] = embedding_columns(self.training_data, encoded)
+        exported = {self.training_data.target: encoded} if self._rule == "knn" else {}
+        return self._outcome(trained.head(encoded), exported)
+
+    def probe(self, embeddings: Embeddings) -> Outcome:
+        """One-vs-rest logistic regression."""
+        x, labels = embeddings[self.training_data.target], self._labels
+
+        def examples(nodes: np.ndarray) -> tuple[Tensor, Tensor]:
+            truth = torch.from_numpy(labels.classes[nodes])
+            return x[nodes], truth if labels.is_multi else functional.one_hot(
+                truth, len(labels.names)
+            )
+
+        if self._probe == "plain":
+            classifier = logistic_regression(*examples(self._split.train))
+        else:
+            classifier = tuned_logistic_regression(*map(examples, self._split[:2]))
+        logits = classifier(x)
+        return self._outcome(
+            logits if labels.is_multi else functional.logsigmoid(logits), embeddings
+        )
+
+    def _outcome(self, logits: Tensor, embeddings: Embeddings) -> Outcome:
+        labels, data = self._labels, self.training_data
+        predicted = decide(logits, labels.is_multi)
+        if self._rule == "top_k" and labels.is_multi:
+            places = logits.argsort(dim=1, descending=True, stable=True).argsort(1).numpy()
+            predicted = places < labels.classes.sum(1, keepdims=True).clip(min=1)
 
         def scores(nodes: np.ndarray) -> dict[str, float]:
-            truth, classes = self._labels.classes[nodes], len(self._labels.names)
-            if self._uses_knn:
-                rows = encoded.numpy()[nodes]
-                return han_protocol_scores(rows, truth, classes, self._knn_fraction, self._seed)
-            return classification_scores(truth, logits.argmax(1).numpy()[nodes])
+            truth = labels.classes[nodes]
+            if self._rule != "knn":
+                return classification_scores(truth, predicted[nodes])
+            rows, classes = embeddings[data.target].numpy()[nodes], len(labels.names)
+            return han_protocol_scores(rows, truth, classes, self._knn_fraction, self._seed)
 
-        return Outcome(scores(self._split.val), scores(self._split.test), tables)
-
-    def _predictions(self, logits: Tensor) -> Columns:
-        names = self._labels.names
+        chances = (logits.sigmoid() if labels.is_multi else logits.softmax(1)).numpy().T
         columns: Columns = {
-            "id": self.training_data.target_ids,
-            "split": part_names(self.training_data, self._split),
-            "label": self._labels.as_text(),
-            "prediction": [names[index] for index in logits.argmax(1).tolist()],
+            "id": data.target_ids,
+            "split": part_names(data, self._split),
+            "label": labels.as_text(),
+            "prediction": labels._replace(classes=predicted).as_text(),
         }
-        probabilities = zip(names, logits.softmax(1).numpy().T, strict=True)
-        return columns | {f"p_{name}": column for name, column in probabilities}
+        columns |= {f"p_{name}": p for name, p in zip(labels.names, chances, strict=True)}
+        files = {"predictions.csv": table(columns)}
+        files |= embedding_files(data, embeddings) if embeddings else {}
+        return Outcome(scores(self._split.val), scores(self._split.test), files)

@@ -8,21 +8,30 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from runner.datasets.dataset import Labels, Split
+from runner.datasets.dataset import Dataset, Labels, Split
+from runner.errors import IncompatibleError
+from runner.models.graphs import set_self_loops
 from runner.models.layers.linear import Linear
+from runner.models.pairs import PAIRS_PER_STEP, link_loss, pair_dots
 from runner.models.views import View
 from runner.tasks.metrics import classification_scores
 from runner.tasks.task import EncoderMaker, EncoderObjective
 
-_MOST_PAIRS_PER_STEP = 20_000
+
+def decide(logits: Tensor, multi_label: bool) -> np.ndarray:
+    """Each node's likeliest class and, with several labels, any other that is likelier than not."""
+    best = logits.argmax(1)
+    return ((logits > 0).scatter_(1, best[:, None], True) if multi_label else best).numpy()
 
 
 class LabelObjective(EncoderObjective):
-    """Cross-entropy on the training nodes.
+    """Cross-entropy on the training nodes; for each class on its own if a node can have several.
 
     With `embeddings`, the encoder gives vectors of its own width and a linear head scores the
     classes. Otherwise its last layer scores them itself, as in the GCN and GAT papers.
     """
+
+    summary = "labels trained the encoder"
 
     def __init__(
         self,
@@ -33,8 +42,8 @@ class LabelObjective(EncoderObjective):
         *,
         embeddings: bool,
     ) -> None:
-        classes = len(labels.names)
-        super().__init__(make_encoder(None if embeddings else classes), view, len(labels.classes))
+        classes, self._multi_label = len(labels.names), labels.is_multi
+        super().__init__(make_encoder(None if embeddings else classes), view)
         self.head = Linear(self.encoder.out_dim, classes) if embeddings else nn.Identity()
         self._train, self._val = (
             (torch.tensor(nodes), torch.tensor(labels.classes[nodes]))
@@ -43,35 +52,55 @@ class LabelObjective(EncoderObjective):
 
     def losses(self) -> Iterator[Tensor]:
         nodes, truth = self._train
-        yield functional.cross_entropy(self._logits(nodes), truth)
+        yield self._loss(self._logits(nodes), truth)
 
     def validate(self) -> dict[str, float]:
         nodes, truth = self._val
         logits = self._logits(nodes)
-        loss = functional.cross_entropy(logits, truth).item()
-        return {"loss": loss} | classification_scores(truth.numpy(), logits.argmax(1).numpy())
+        scores = classification_scores(truth.numpy(), decide(logits, self._multi_label))
+        return {"loss": self._loss(logits, truth).item()} | scores
 
     def _logits(self, nodes: Tensor) -> Tensor:
         return self.head(self.encode().index_select(0, nodes))
 
+    def _loss(self, logits: Tensor, truth: Tensor) -> Tensor:
+        if self._multi_label:
+            # Summed over the classes, so that weight decay is as strong as with one label.
+            return (
+                functional.binary_cross_entropy_with_logits(logits, truth.float()) * truth.shape[1]
+            )
+        return functional.cross_entropy(logits, truth)
 
-class LinkObjective(EncoderObjective):
-    """A logistic loss on dot products: high for linked nodes, low for random pairs."""
+
+class NeighbourObjective(EncoderObjective):
+    """A logistic loss on dot products: high for linked target nodes, low for random pairs."""
+
+    summary = "trained without labels"
 
     def __init__(self, make_encoder: EncoderMaker, view: View, links: sp.csr_array) -> None:
-        super().__init__(make_encoder(None), view, links.shape[0])
-        self._ends = torch.from_numpy(np.stack(links.nonzero()))
+        if not links.nnz:
+            raise IncompatibleError(
+                "No edge or metapath joins two target nodes, so this model can learn nothing "
+                "without labels. Add one to dataset.metapaths."
+            )
+        super().__init__(make_encoder(None), view)
+        self._linked = np.stack(links.nonzero())
 
     def losses(self) -> Iterator[Tensor]:
-        linked = self._ends
-        if linked.shape[1] > _MOST_PAIRS_PER_STEP:
-            linked = linked[:, torch.randint(linked.shape[1], (_MOST_PAIRS_PER_STEP,))]
+        linked = self._linked
+        if linked.shape[1] > PAIRS_PER_STEP:
+            linked = linked[:, torch.randint(linked.shape[1], (PAIRS_PER_STEP,)).numpy()]
+        # Strangers are drawn by degree, as modularity's null model draws them.
+        strangers = np.stack([linked[0], linked[1, torch.randperm(linked.shape[1]).numpy()]])
         z = self.encode()
         # Centring stops the model from lifting every score with one direction shared by all.
         z = z - z.mean(0)
-        nodes, neighbours = (z.index_select(0, end) for end in linked)
-        # Strangers are drawn by degree, as modularity's null model draws them.
-        strangers = neighbours.index_select(0, torch.randperm(len(neighbours)))
-        attraction = functional.logsigmoid((nodes * neighbours).sum(1))
-        repulsion = functional.logsigmoid(-(nodes * strangers).sum(1))
-        yield -(attraction + repulsion).mean()
+        yield 2 * link_loss(pair_dots(z, z, linked), pair_dots(z, z, strangers))
+
+
+def target_links(dataset: Dataset) -> sp.csr_array:
+    """Which target nodes an edge or a metapath joins, in either direction."""
+    links = dataset.between(dataset.target, dataset.target)
+    for name in dataset.closed_metapaths:
+        links += dataset.reachable(dataset.metapaths[name])
+    return sp.csr_array(set_self_loops(links + links.T, False))

@@ -1,55 +1,71 @@
 """The contract between a task and the runner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from torch import Tensor
 
 from runner.datasets.dataset import Dataset
-from runner.models.encoder import Encoder
+from runner.errors import IncompatibleError
+from runner.models.contracts import Encoder, PairScorer
 from runner.models.views import View
-from runner.trainer import Objective
+from runner.trainer import GradientObjective
 
-Columns: TypeAlias = dict[str, Iterable[Any]]
+Embeddings: TypeAlias = dict[str, Tensor]  # by node type, the target type first
 EncoderMaker: TypeAlias = Callable[[int | None], Encoder]  # from the width that the task wants
+Writer: TypeAlias = Callable[[Path], None]
 
 
-class EncoderObjective(Objective):
+def by_type(output: Tensor, view: View) -> Embeddings:
+    return {kind: output[rows] for kind, rows in view.rows.items()}
+
+
+class EncoderObjective(GradientObjective):
     """An encoder on its view, to which a task adds a head and a loss."""
 
-    def __init__(self, encoder: Encoder, view: View, target_count: int) -> None:
+    def __init__(self, encoder: Encoder, view: View) -> None:
         super().__init__()
-        self.encoder, self.view, self.target_count = encoder, view, target_count
+        self.encoder, self.view = encoder, view
 
     def encode(self) -> Tensor:
         """The encoder's output for the target nodes."""
-        return self.encoder(self.view)[: self.target_count]
+        return self.encoder(self.view)[next(iter(self.view.rows.values()))]
 
 
 class Outcome(NamedTuple):
     val: dict[str, float]
     test: dict[str, float]
-    tables: dict[str, Columns]  # each is written to the run folder as <name>.csv
+    files: dict[str, Writer]  # by name in the run's folder
 
 
 _Trained = TypeVar("_Trained", bound=EncoderObjective)
 
 
 class Task(ABC, Generic[_Trained]):
-    """Built as `Task(dataset, seed, **settings)`, so its split cannot depend on the model."""
+    """Built as `Task(dataset, seed, **settings)`, so its split cannot depend on the model.
+
+    One of `score`, `probe` and `pair_scoring` scores a run, once. Only they may read test data.
+    """
 
     training_data: Dataset  # all that the model's view is made from: nothing held out is in it
     protocol: str  # how the scores come about, in a line that is stored with them
+    notes: Sequence[str] = ()
 
     @abstractmethod
     def objective(self, make_encoder: EncoderMaker, view: View) -> _Trained: ...
 
-    @abstractmethod
     def score(self, trained: _Trained) -> Outcome:
-        """Called once, after training. Only here may test data be read."""
+        """Score an encoder that `objective` trained."""
+        return self.probe({self.training_data.target: trained.encode()})
 
+    @abstractmethod
+    def probe(self, embeddings: Embeddings) -> Outcome:
+        """Score frozen embeddings."""
 
-def embedding_columns(dataset: Dataset, embeddings: Tensor) -> Columns:
-    columns: Columns = {"id": dataset.target_ids}
-    return columns | {f"dim_{i}": values for i, values in enumerate(embeddings.numpy().T)}
+    def require_rows(self, view: View) -> None:
+        """Refuse a view that leaves out nodes whose embeddings `probe` needs."""
+
+    def pair_scoring(self, view: View) -> Callable[[PairScorer], Outcome]:
+        raise IncompatibleError("This model only scores pairs of nodes. Use task=link_prediction.")

@@ -1,0 +1,65 @@
+"""The four kinds of model. Each says how it learns; none knows of tasks, files or W&B.
+
+The runner calls `Model(view, **settings)`, and gives an `Encoder` its `out_dim` too. `settings`
+come from the model's YAML file, and are checked against the constructor's annotations.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from torch import Tensor, nn
+
+
+class Model(nn.Module, ABC):
+    def findings(self) -> dict[str, dict[str, float]]:
+        """Named tables of what the last forward pass showed, to report beside the scores."""
+        return {}
+
+
+class NodeModel(Model):
+    @abstractmethod
+    def forward(self, view: Any) -> Tensor:
+        """A row for each of the view's nodes."""
+
+
+class Encoder(NodeModel):
+    """Trained by the task's loss. It takes sizes from its view but does not keep it.
+
+    `out_dim` is the width that the task wants from the last layer, such as one score per class, or
+    None for embeddings of the model's own width.
+    """
+
+    def __init__(self, out_dim: int) -> None:
+        super().__init__()
+        self.out_dim = out_dim
+
+
+class SelfSupervised(NodeModel):
+    """Trained by a loss of its own. The task probes its frozen embeddings."""
+
+    @abstractmethod
+    def losses(self, view: Any) -> Iterator[Tensor]:
+        """One epoch: the loss of each batch."""
+
+
+class Step(NamedTuple):
+    done: float  # the share of the epoch
+    loss: float
+
+
+class KernelFitted(NodeModel):
+    """Fitted by a compiled kernel. The task probes its frozen embeddings."""
+
+    @abstractmethod
+    def epoch(self, first_rate: float, last_rate: float) -> Iterator[Step]:
+        """Train for an epoch, while the learning rate falls from the first to the last."""
+
+
+class PairScorer(Model):
+    """Scores pairs of nodes by a formula, and learns nothing."""
+
+    @abstractmethod
+    def forward(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Higher where a link is more likely."""

@@ -1,0 +1,1 @@
+"""Methods that learn node vectors from the graph alone."""

@@ -1,0 +1,94 @@
+"""What the methods share that run skip-gram over random walks."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import Annotated, Literal, TypedDict
+
+import numpy as np
+import torch
+from pydantic import Field, PositiveInt
+from torch import Tensor
+
+from runner.models.contracts import KernelFitted, Step
+from runner.models.embedding.skipgram import (
+    CHUNK_TOKENS,
+    HierarchicalSoftmax,
+    NegativeSampling,
+    SkipGram,
+    input_table,
+)
+from runner.models.kernels.sampling import draw_seed
+from runner.models.kernels.threads import shared_out
+from runner.models.kernels.walks import END
+from runner.models.kernels.windows import walk_windows
+from runner.models.views import LinkView
+
+_COUNTED_TOKENS_PER_NODE = 10
+_COUNTED_TOKENS = 2**20
+
+
+class WalkOptions(TypedDict):
+    dim: PositiveInt
+    walks: PositiveInt
+    walk_length: Annotated[int, Field(ge=2, le=100_000)]
+    window: Annotated[int, Field(ge=1, le=100_000)]
+    objective: Literal["hierarchical", "negative"]
+    negatives: Annotated[int, Field(ge=1, le=1000)]
+    subsample: Annotated[float, Field(ge=0, le=1)]
+
+
+class WalkModel(KernelFitted):
+    """An epoch draws `walks` new walks from each node, and trains on them a chunk at a time."""
+
+    vectors: Tensor
+
+    def __init__(self, view: LinkView, options: WalkOptions) -> None:
+        super().__init__()
+        self._options, self._nodes = options, view.links.shape[0]
+        self._table = input_table(self._nodes, options["dim"])
+        self.register_buffer("vectors", torch.from_numpy(self._table)[:, : options["dim"]])
+
+    @abstractmethod
+    def walk(self, starts: np.ndarray, length: int, seed: int) -> np.ndarray:
+        """A row of nodes from each start, padded with END. Called from several threads at once."""
+
+    def forward(self, view: LinkView) -> Tensor:
+        return self.vectors
+
+    def epoch(self, first_rate: float, last_rate: float) -> Iterator[Step]:
+        engine, keep = self._trainer
+        done, total = 0, self._options["walks"] * self._nodes
+        for walks in self.corpus(self._options["walks"], self._options["walk_length"]):
+            rate = first_rate + (last_rate - first_rate) * (done + len(walks) / 2) / total
+            windows = walk_windows(walks, keep, self._options["window"], draw_seed())
+            done += len(walks)
+            yield Step(done / total, engine.train(windows, rate))
+
+    def corpus(self, passes: int, length: int) -> Iterator[np.ndarray]:
+        """Chunks of walks. Each pass starts one from every node, in random order."""
+        chunks = min(self._nodes, -(-self._nodes * length // CHUNK_TOKENS))
+        for _ in range(passes):
+            walk = partial(self.walk, length=length, seed=draw_seed())
+            for starts in np.array_split(torch.randperm(self._nodes).int().numpy(), chunks):
+                yield shared_out(walk, starts)
+
+    @cached_property
+    def _trainer(self) -> tuple[SkipGram, np.ndarray]:
+        """The engine, and each node's chance to stay in a walk."""
+        counts, threshold = self._counts(), self._options["subsample"]
+        rarity = threshold * counts.sum() / counts if threshold else np.ones(self._nodes)
+        keep = (np.sqrt(rarity) + rarity).astype(np.float32)
+        if self._options["objective"] == "hierarchical":
+            return SkipGram(self._table, HierarchicalSoftmax(counts)), keep
+        return SkipGram(self._table, NegativeSampling(counts, self._options["negatives"])), keep
+
+    def _counts(self) -> np.ndarray:
+        """How often walks visit each node, from a sample, since the corpus is never whole."""
+        length = self._options["walk_length"]
+        wanted = max(_COUNTED_TOKENS, _COUNTED_TOKENS_PER_NODE * self._nodes)
+        passes = min(self._options["walks"], -(-wanted // (self._nodes * length)))
+        counts = np.zeros(self._nodes, np.int64)
+        for walks in self.corpus(passes, length):
+            np.add.at(counts, walks[walks != END], 1)
+        return counts

@@ -1,0 +1,64 @@
+"""Drawing linked and unlinked pairs of nodes, and the loss that tells them apart."""
+
+from typing import TypeAlias
+
+import numpy as np
+import scipy.sparse as sp
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from runner.models.kernels.sampling import draw_seed
+
+PAIRS_PER_STEP = 20_000
+
+Pairs: TypeAlias = np.ndarray  # [2, count]
+
+
+class PairSpace:
+    """Every possible pair, linked or not. Numbering them lets us draw non-links without retries.
+
+    With `same_nodes`, rows and columns are one set of nodes, and a pair is two different ones in
+    either order. Otherwise it is a row and a column.
+    """
+
+    def __init__(self, links: sp.sparray, *, same_nodes: bool) -> None:
+        self._same_nodes, self._columns = same_nodes, links.shape[1]
+        links = sp.csr_array(sp.tril(links + links.T, -1) if same_nodes else links)
+        links.sum_duplicates()
+        self.linked: Pairs = np.array(links.nonzero(), np.int64)
+        numbers = self._first_number(self.linked[0]) + self.linked[1]
+        self._unlinked_before = numbers - np.arange(len(numbers))
+        self.linked_count = len(numbers)
+        self.unlinked_count = int(self._first_number(np.int64(links.shape[0]))) - len(numbers)
+
+    def unlinked(self, ranks: np.ndarray) -> Pairs:
+        """The non-links with these places, from 0 to `unlinked_count`, in a fixed order."""
+        numbers = ranks + np.searchsorted(self._unlinked_before, ranks, side="right")
+        if self._same_nodes:
+            rows = ((1 + np.sqrt(1 + 8 * numbers)) / 2).astype(np.int64)
+            rows -= self._first_number(rows) > numbers  # the root can round up past 2 ** 52
+        else:
+            rows = numbers // self._columns
+        return np.stack([rows, numbers - self._first_number(rows)])
+
+    def draw(self) -> tuple[Pairs, Pairs]:
+        """For one training step: the links, or a sample of them, and as many random non-links."""
+        rng, linked = np.random.default_rng(draw_seed()), self.linked
+        if self.linked_count > PAIRS_PER_STEP:
+            linked = linked[:, rng.integers(self.linked_count, size=PAIRS_PER_STEP)]
+        count = linked.shape[1] if self.unlinked_count else 0
+        return linked, self.unlinked(np.sort(rng.integers(self.unlinked_count, size=count)))
+
+    def _first_number(self, rows: np.ndarray | np.int64) -> np.ndarray | np.int64:
+        return rows * (rows - 1) // 2 if self._same_nodes else rows * self._columns
+
+
+def pair_dots(first: Tensor, second: Tensor, pairs: Pairs) -> Tensor:
+    rows, columns = torch.from_numpy(pairs)
+    return (first.index_select(0, rows) * second.index_select(0, columns)).sum(1)
+
+
+def link_loss(linked: Tensor, unlinked: Tensor) -> Tensor:
+    """The mean cross-entropy of the logits of links and of non-links."""
+    return -functional.logsigmoid(torch.cat([linked, -unlinked])).mean()

@@ -1,0 +1,88 @@
+"""Joining a model to a task: for each kind of model, what is trained and how it is scored."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+from torch import Tensor
+
+from runner.errors import UserError
+from runner.models.contracts import Encoder, KernelFitted, Model, PairScorer, SelfSupervised
+from runner.models.views import View
+from runner.settings import TrainSettings
+from runner.tasks.task import Outcome, Task, by_type
+from runner.trainer import GradientObjective, Objective
+
+_FROZEN = "trained without labels, then frozen"
+
+
+class Learner(NamedTuple):
+    model: Model
+    objective: Objective
+    score: Callable[[], Outcome]
+
+
+def join(make_model: partial[Any], task: Task[Any], view: View) -> Learner:
+    kind = make_model.func if isinstance(make_model.func, type) else object
+    if issubclass(kind, Encoder):
+        trained = task.objective(partial(make_model, view), view)
+        return Learner(trained.encoder, trained, partial(task.score, trained))
+    if issubclass(kind, PairScorer):
+        score = task.pair_scoring(view)
+        scorer = make_model(view)
+        return Learner(scorer, _Formula(), partial(score, scorer))
+    if not issubclass(kind, SelfSupervised | KernelFitted):
+        raise UserError("model._target_ must be a subclass of one of runner.models.contracts.")
+
+    task.require_rows(view)
+    model = make_model(view)
+    objective = _OwnLoss(model, view) if isinstance(model, SelfSupervised) else _Kernel(model)
+    return Learner(model, objective, lambda: task.probe(by_type(_finite(model(view)), view)))
+
+
+def _finite(embeddings: Tensor) -> Tensor:
+    # The extremes are NaN if any value is, and need no second array of this size.
+    if not all(extreme.isfinite() for extreme in embeddings.aminmax()):
+        raise UserError("Training diverged: the embeddings are not finite. Lower train.lr.")
+    return embeddings
+
+
+class _OwnLoss(GradientObjective):
+    summary = _FROZEN
+
+    def __init__(self, model: SelfSupervised, view: View) -> None:
+        super().__init__()
+        self.encoder, self.view = model, view
+
+    def losses(self) -> Iterator[Tensor]:
+        return self.encoder.losses(self.view)
+
+
+class _Kernel(Objective):
+    """The learning rate falls in a line to zero, over all the epochs."""
+
+    summary = _FROZEN
+
+    def __init__(self, model: KernelFitted) -> None:
+        super().__init__()
+        self.encoder = model
+
+    def epochs(self, settings: TrainSettings, advance: Callable[[float], None]) -> Iterator[float]:
+        if settings.weight_decay:
+            raise UserError("This model has no weight decay. Use train.weight_decay=0.")
+        rates = np.linspace(settings.lr, 0, settings.epochs + 1).tolist()
+        for epoch in range(settings.epochs):
+            losses = []
+            for step in self.encoder.epoch(rates[epoch], rates[epoch + 1]):
+                losses.append(step.loss)
+                advance(step.done)
+            yield fmean(losses)
+
+
+class _Formula(Objective):
+    summary = "nothing to train"
+
+    def epochs(self, settings: TrainSettings, advance: Callable[[float], None]) -> Iterator[float]:
+        return iter(())

@@ -1,0 +1,34 @@
+"""Write a vector for each node, learned from the whole graph and from no label."""
+
+import re
+from typing import Annotated
+
+from pydantic import Field
+
+from runner.datasets.dataset import Dataset
+from runner.errors import UserError
+from runner.models.views import View
+from runner.tasks.exports import Format, embedding_files
+from runner.tasks.objectives import NeighbourObjective, target_links
+from runner.tasks.task import Embeddings, EncoderMaker, Outcome, Task
+
+
+class Embedding(Task[NeighbourObjective]):
+    protocol = "whole graph; nothing held out"
+
+    def __init__(
+        self, dataset: Dataset, seed: int, *, formats: Annotated[list[Format], Field(min_length=1)]
+    ) -> None:
+        self.training_data, self._formats = dataset.without_labels(), formats
+        if "word2vec" in formats:
+            names = (name for kind, ids in dataset.ids.items() for name in (kind, *ids))
+            if spaced := next(filter(re.compile(r"\s").search, names), None):
+                raise UserError(
+                    f"The word2vec format cannot hold the space in {spaced!r}. Use csv or npz."
+                )
+
+    def objective(self, make_encoder: EncoderMaker, view: View) -> NeighbourObjective:
+        return NeighbourObjective(make_encoder, view, target_links(self.training_data))
+
+    def probe(self, embeddings: Embeddings) -> Outcome:
+        return Outcome({}, {}, embedding_files(self.training_data, embeddings, self._formats))

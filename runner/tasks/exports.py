@@ -1,0 +1,65 @@
+"""Writers for what a task produces. Polars formats numbers many times faster than `csv`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import BinaryIO, Literal, TypeAlias
+
+import numpy as np
+import polars as pl
+import torch
+
+from runner.datasets.dataset import Dataset
+from runner.tasks.task import Embeddings, Writer
+
+Columns: TypeAlias = dict[str, Sequence[str] | np.ndarray]
+Format: TypeAlias = Literal["csv", "npz", "word2vec"]
+
+_ROWS_PER_BLOCK = 2**13
+
+
+def table(columns: Columns) -> Writer:
+    # As nulls, empty strings are written without quotes.
+    return pl.DataFrame(columns).with_columns(pl.col(pl.String).replace("", None)).write_csv
+
+
+def embedding_files(
+    dataset: Dataset, embeddings: Embeddings, formats: Sequence[Format] = ("csv",)
+) -> dict[str, Writer]:
+    """Rows of several node types get a `type` beside their `id`, or word2vec keys `type:id`."""
+    parts = list(embeddings.values())
+    vectors = (parts[0] if len(parts) == 1 else torch.cat(parts)).numpy()
+    keys = {"id": [name for kind in embeddings for name in dataset.ids_of(kind)]}
+    if len(parts) > 1:
+        keys["type"] = [kind for kind, rows in embeddings.items() for _ in range(len(rows))]
+
+    def csv(path: Path) -> None:
+        header = [*keys, *(f"dim_{index}" for index in range(vectors.shape[1]))]
+        with path.open("wb") as file:
+            file.write(f"{','.join(header)}\n".encode())
+            _write_rows(file, keys, vectors, ",", "necessary")
+
+    def npz(path: Path) -> None:
+        np.savez(path, allow_pickle=False, embeddings=vectors, **keys)
+
+    def word2vec(path: Path) -> None:
+        words = [":".join(reversed(key)) for key in zip(*keys.values(), strict=True)]
+        with path.open("wb") as file:
+            file.write(b"%d %d\n" % vectors.shape)
+            _write_rows(file, {"word": words}, vectors, " ", "never")
+
+    writers = {"csv": ("csv", csv), "npz": ("npz", npz), "word2vec": ("txt", word2vec)}
+    return {f"embeddings.{suffix}": write for suffix, write in map(writers.__getitem__, formats)}
+
+
+def _write_rows(
+    file: BinaryIO,
+    keys: Mapping[str, Sequence[str]],
+    vectors: np.ndarray,
+    separator: str,
+    quoting: Literal["necessary", "never"],
+) -> None:
+    names = pl.DataFrame(keys)
+    for start in range(0, len(vectors), _ROWS_PER_BLOCK):
+        numbers = pl.from_numpy(vectors[start : start + _ROWS_PER_BLOCK], orient="row")
+        block = names.slice(start, _ROWS_PER_BLOCK).hstack(numbers)
+        block.write_csv(file, include_header=False, separator=separator, quote_style=quoting)
