@@ -1,6 +1,7 @@
 """The work of one run: load, split, build, fit, score, and write what the model produced."""
 
 import logging
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,7 @@ def execute(
         _log.info("%s", note)
 
     seed_everything(settings.seed)
+    started = time.perf_counter()
     model, objective, score = join(plan.make_model, task, view)
     record.training = objective.summary
     with reporting(folder / "history.csv", settings.train.epochs) as progress:
@@ -42,9 +44,8 @@ def execute(
             progress.report(epoch, values)
             track(epoch, values)
 
-        result = fit(objective, settings.train, report, progress.advance)
-    record.epochs, record.best_epoch = result.epochs, result.best_epoch
-    record.train_seconds = round(result.seconds, 3)
+        record.epochs, record.best_epoch = fit(objective, settings.train, report, progress.advance)
+    record.train_seconds = round(time.perf_counter() - started, 3)
     with replacing(folder / "weights.pt") as scratch:
         torch.save(objective.state_dict(), scratch)
 

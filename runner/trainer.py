@@ -2,7 +2,6 @@
 
 import math
 import statistics
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
@@ -50,7 +49,6 @@ class GradientObjective(Objective):
 class Fit(NamedTuple):
     epochs: int
     best_epoch: int
-    seconds: float
 
 
 def fit(
@@ -60,7 +58,6 @@ def fit(
     advance: Callable[[float], None] = lambda share: None,
 ) -> Fit:
     """Train, and leave the objective in evaluation mode with the weights of its best epoch."""
-    started = time.perf_counter()
     state = objective.state_dict()
     best_state: dict[str, Tensor] = {}
     best_merit: tuple[float, ...] = (-math.inf,)
@@ -80,7 +77,7 @@ def fit(
         elif settings.patience and epoch - best_epoch >= settings.patience:
             break
     objective.eval().load_state_dict(best_state, strict=bool(best_state))
-    return Fit(epoch, best_epoch, time.perf_counter() - started)
+    return Fit(epoch, best_epoch)
 
 
 def _merit(scores: Mapping[str, float], monitor: str) -> tuple[float, ...]:
