@@ -127,7 +127,9 @@ class Dataset:
         for ends, removed in ((first, second), pairs), ((second, first), pairs.T.tocsr()):
             for relation in graph.canonical_etypes:
                 if relation[::2] == ends and graph.num_edges(relation):
-                    found = removed[tuple(end.numpy().copy() for end in graph.edges(etype=relation))]
+                    found = removed[
+                        tuple(end.numpy().copy() for end in graph.edges(etype=relation))
+                    ]
                     edges = torch.tensor(np.flatnonzero(found), dtype=graph.idtype)
                     graph = dgl.remove_edges(graph, edges, relation)
         features = {

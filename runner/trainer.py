@@ -23,7 +23,7 @@ class Objective(nn.Module, ABC):
 
     @abstractmethod
     def epochs(self, settings: TrainSettings, advance: Callable[[float], None]) -> Iterator[float]:
-        """Train, yielding each epoch's mean loss. A long epoch tells `advance` what share is done."""
+        """Train, yielding each epoch's mean loss. A long one tells `advance` the share done."""
 
     def validate(self) -> dict[str, float]:
         """Scores on validation data. With none, training keeps the last epoch's weights."""

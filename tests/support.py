@@ -6,15 +6,22 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import networkx as nx
 import numpy as np
 import scipy.sparse as sp
 import torch
 
 from runner import experiment
 from runner.cli import main
+from runner.datasets.dataset import EDGE, Dataset, build_graph
 from runner.datasets.download import Source
 from runner.job import Job
+from runner.learners import join
+from runner.pipeline import view_for
+from runner.runtime import seed_everything
+from runner.trainer import fit
 
 ROOT = Path(__file__).parents[1]
 COMMIT = "0" * 40
@@ -42,6 +49,33 @@ def finished(overrides, config_dir=None):
     record = experiment.run(Job.compose([*overrides.split(), QUIET], config_dir))
     assert (record.status, record.error) == ("finished", "")
     return record
+
+
+def plain(graph, **more):
+    """The dataset of a NetworkX graph whose nodes count from 0."""
+    links = nx.to_scipy_sparse_array(graph, range(len(graph)))
+    return Dataset(build_graph({EDGE: links}, weighted=nx.is_weighted(graph)), **more)
+
+
+def train(overrides, dataset):
+    """The pipeline's steps on a dataset made by a test, with nothing written."""
+    chosen = plan(overrides)
+    task = chosen.make_task(dataset, chosen.settings.seed)
+    assert task.training_data.labels is None
+    view = view_for(chosen, task)
+    seed_everything(chosen.settings.seed)
+    model, objective, score = join(chosen.make_model, task, view)
+    fit(objective, chosen.settings.train, lambda *_: None)
+    with torch.no_grad():
+        outcome = score()
+    weights = objective.state_dict()
+    return SimpleNamespace(model=model, view=view, weights=weights, outcome=outcome)
+
+
+def embed(overrides, graph):
+    """A frozen model's vectors for a NetworkX graph."""
+    trained = train(f"task=embedding {overrides}", plain(graph))
+    return trained.model(trained.view).detach().numpy()
 
 
 def folder_of(record):

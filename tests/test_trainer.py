@@ -6,11 +6,11 @@ from torch import nn
 
 from runner.adam import Adam
 from runner.errors import UserError
-from runner.trainer import Objective, fit
+from runner.trainer import GradientObjective, fit
 from tests.support import plan
 
 
-class Scripted(Objective):
+class Scripted(GradientObjective):
     """Its weight falls by the learning rate each epoch, and its validation scores are given."""
 
     def __init__(self, **scores):

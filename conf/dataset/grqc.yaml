@@ -1,5 +1,5 @@
 defaults:
-  - override /task: link_prediction
+  - override /task@_global_.task: link_prediction
 
 about:
   summary: Co-authorship in general relativity; 5,242 authors, no labels

@@ -2,7 +2,7 @@
 KDD 2014.
 
 Skip-gram over random walks: each node's vector predicts the nodes within `window` steps of it,
-through a hierarchical softmax on a Huffman tree or, with `objective=negative`, by negative sampling.
+through a hierarchical softmax on a Huffman tree, or by sampling with `objective=negative`.
 
 Differences from the paper:
 - Steps follow edge weights, where there are any.

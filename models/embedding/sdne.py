@@ -5,7 +5,7 @@ An autoencoder maps each row x_i of the adjacency matrix to an embedding y_i and
     second order:  sum over i, j of (b_ij (x'_ij - x_ij)) ** 2,  b = beta on edges and 1 elsewhere
     first order:   sum over edges of x_ij |y_i - y_j| ** 2
 
-The loss is (second order + alpha * first order) / nodes, and `train.weight_decay` is the paper's nu.
+The loss is (second order + alpha * first order) / nodes. `train.weight_decay` is the paper's nu.
 
 Differences from the paper:
 - The decoder's last layer is linear, not a sigmoid. The squares of all N x N outputs then sum to a
@@ -53,18 +53,18 @@ class SDNE(SelfSupervised):
         self.encoder = _perceptron(widths)
         self.encoder[-1] = nn.Tanh()
         self.decoder = _perceptron(widths[:0:-1])
-        self.output = Linear(widths[1], widths[0])
+        # A row for each output, ending in its bias.
+        weight = nn.init.xavier_uniform_(torch.empty(widths[0], widths[1]))
+        self.output = nn.Parameter(functional.pad(weight, (0, 1)))
 
     def forward(self, view: LinkView) -> Tensor:
         return self.encoder(self._rows)
 
     def losses(self, view: LinkView) -> Iterator[Tensor]:
         y, x = self(view), self._weights
-        # x' = h @ columns.T, with the bias as one more column.
-        h = functional.pad(self.decoder(y), (0, 1), value=1)
-        columns = torch.column_stack([self.output.weight.T, self.output.bias])
-        all_squares = ((h.T @ h) * (columns.T @ columns)).sum()
-        on_edges = dgl.ops.u_dot_v(self._graph, h, columns).flatten()
+        h = functional.pad(self.decoder(y), (0, 1), value=1)  # x' = h @ output.T
+        all_squares = ((h.T @ h) * (self.output.T @ self.output)).sum()
+        on_edges = dgl.ops.u_dot_v(self._graph, h, self.output).flatten()
         second = all_squares + ((self.beta * (on_edges - x)).square() - on_edges.square()).sum()
 
         norms = y.square().sum(1, keepdim=True)

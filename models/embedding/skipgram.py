@@ -38,7 +38,7 @@ class NegativeSampling:
         self._noise, self._negatives = Choice(counts**NOISE_POWER), negatives
 
     def targets(self, windows: Windows, partition: Partition) -> Callable[[int], Targets]:
-        predicted = np.count_nonzero(windows.stops - windows.starts > 1)
+        predicted = int(np.count_nonzero(windows.stops - windows.starts > 1))
         noise = self._noise.draw(self._negatives * predicted, draw_seed())
         return partial(sampled_targets, windows, noise, self._negatives, partition)
 

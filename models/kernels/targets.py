@@ -77,7 +77,7 @@ def huffman_paths(counts: np.ndarray, rising: np.ndarray) -> Paths:
         total = 0.0
         for turn in 1, -1:
             if leaf < leaves and counts[rising[leaf]] <= totals[inner]:
-                child, weight, leaf = np.int64(rising[leaf]), counts[rising[leaf]], leaf + 1
+                child, weight, leaf = int(rising[leaf]), counts[rising[leaf]], leaf + 1
             else:
                 child, weight, inner = inner, totals[inner], inner + 1
             parents[child], turns[child] = parent, turn

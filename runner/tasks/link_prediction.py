@@ -147,7 +147,7 @@ class LinkPrediction(Task[LinkObjective]):
             "label": np.repeat([1, 0, 1, 0], sizes),
             "score": scores.numpy(),
         }
-        val, test = (ranking_scores(*by_group[i : i + 2], self._hits) for i in (0, 2))
+        val, test = (ranking_scores(by_group[i], by_group[i + 1], self._hits) for i in (0, 2))
         return Outcome(val, test, {"predictions.csv": table(columns)})
 
     def _cold_count(self) -> int:

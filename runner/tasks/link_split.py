@@ -24,7 +24,7 @@ class LinkSplit(NamedTuple):
 
 
 def choose_ends(dataset: Dataset, asked: list[str] | None) -> Ends:
-    """By default the target type with itself, or failing that with the type it has most links to."""
+    """By default the target type with itself, or else with the type it has most links to."""
     if asked is None:
         counts = {
             kind: pair_space(dataset, (dataset.target, kind)).linked_count

@@ -31,7 +31,7 @@ def classification_scores(truth: np.ndarray, predicted: np.ndarray) -> dict[str,
 def ranking_scores(
     linked: np.ndarray, unlinked: np.ndarray, hits: Sequence[int]
 ) -> dict[str, float]:
-    """Each link is ranked among all the non-links. A tie counts as half a loss, but in AP as one."""
+    """Each link is ranked among all the non-links. A tie is half a loss, but in AP a whole one."""
     linked, unlinked = np.sort(linked), np.sort(unlinked)
     at_least, above = (len(unlinked) - unlinked.searchsorted(linked, side) for side in _SIDES)
     links_at_least = len(linked) - linked.searchsorted(linked)

@@ -33,7 +33,7 @@ class NodeClassification(Task[LabelObjective]):
     ) -> None:
         if dataset.labels is None:
             raise IncompatibleError(
-                "This dataset has no labels to predict. Use task=link_prediction or task=clustering."
+                "This dataset has no labels to predict. Use task=link_prediction or embedding."
             )
         self.training_data = dataset.without_labels()
         self._labels, self._seed, self._rule, self._probe = dataset.labels, seed, protocol, probe
@@ -66,10 +66,8 @@ class NodeClassification(Task[LabelObjective]):
         x, labels = embeddings[self.training_data.target], self._labels
 
         def examples(nodes: np.ndarray) -> tuple[Tensor, Tensor]:
-            truth = torch.from_numpy(labels.classes[nodes])
-            return x[nodes], truth if labels.is_multi else functional.one_hot(
-                truth, len(labels.names)
-            )
+            y = torch.from_numpy(labels.classes[nodes])
+            return x[nodes], y if labels.is_multi else functional.one_hot(y, len(labels.names))
 
         if self._probe == "plain":
             classifier = logistic_regression(*examples(self._split.train))

@@ -42,7 +42,7 @@ def test_the_han_protocol_is_perfect_on_separate_classes_and_at_chance_on_noise(
 @given(st.lists(st.integers(-1, 3), min_size=1, max_size=200), st.integers(0, 99))
 def test_a_stratified_split_divides_each_class_in_proportion(classes, seed):
     labels = Labels(np.array(classes), list("abcd"))
-    split = stratified_split(labels, 0.5, 0.25, seed)
+    split = stratified_split(labels.classes, 0.5, 0.25, seed)
     assert sorted(np.concatenate(split)) == np.flatnonzero(labels.classes >= 0).tolist()
     for label in set(classes) - {-1}:
         counts = [np.sum(labels.classes[part] == label) for part in split]

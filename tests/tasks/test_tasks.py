@@ -1,5 +1,4 @@
 from dataclasses import replace
-from functools import partial
 
 import networkx as nx
 import numpy as np
@@ -7,24 +6,9 @@ import pytest
 import torch
 from sklearn.metrics import f1_score, normalized_mutual_info_score
 
-from runner.datasets.dataset import EDGE, Dataset, build_graph
 from runner.errors import UserError
-from runner.models.views import build_view
 from runner.tasks.splits import stratified_split
-from runner.trainer import fit
-from tests.support import finished, folder_of, plan, read_rows
-
-
-def train(overrides, dataset):
-    chosen = plan(overrides)
-    task = chosen.make_task(dataset, 0)
-    assert task.training_data.labels is None
-    view = build_view(task.training_data, chosen.declaration.reads)
-    torch.manual_seed(0)
-    objective = task.objective(partial(chosen.make_model, view), view)
-    fit(objective, chosen.settings.train, lambda *_: None)
-    with torch.no_grad():
-        return objective.state_dict(), task.score(objective)
+from tests.support import finished, folder_of, plain, plan, read_rows, train
 
 
 @pytest.mark.parametrize(
@@ -38,18 +22,16 @@ def train(overrides, dataset):
 )
 def test_hidden_labels_do_not_touch_the_weights(options, hidden):
     dataset = plan("dataset=academic dataset.authors=90").load_dataset()
-    dataset = replace(dataset, split=stratified_split(dataset.labels, 0.4, 0.2, 0))
+    dataset = replace(dataset, split=stratified_split(dataset.labels.classes, 0.4, 0.2, 0))
     classes = dataset.labels.classes.copy()
     for part in hidden:
         nodes = getattr(dataset.split, part)
         classes[nodes] = np.random.default_rng(0).integers(3, size=len(nodes))
     shuffled = replace(dataset, labels=dataset.labels._replace(classes=classes))
 
-    (weights, outcome), (other_weights, other_outcome) = (
-        train(f"model=han train.epochs=20 {options}", data) for data in (dataset, shuffled)
-    )
-    torch.testing.assert_close(weights, other_weights, rtol=0, atol=0)
-    assert outcome.test != other_outcome.test
+    first, second = (train(f"model=han train.epochs=20 {options}", d) for d in (dataset, shuffled))
+    torch.testing.assert_close(first.weights, second.weights, rtol=0, atol=0)
+    assert first.outcome.test != second.outcome.test
 
 
 def written_test_rows(record):
@@ -87,7 +69,7 @@ def test_clustering_finds_planted_fields_and_says_whether_labels_trained_it(supe
     )
     assert record.test["nmi"] == pytest.approx(nmi)
     assert nmi > 0.6
-    assert ("labels trained the encoder" in read_rows()[0]["protocol"]) == supervised
+    assert ("labels trained the encoder" in read_rows()[0]["training"]) == supervised
     embeddings = read_rows(folder_of(record) / "embeddings.csv")
     assert (len(embeddings), list(embeddings[0])[:2]) == (300, ["id", "dim_0"])
 
@@ -97,13 +79,9 @@ def caves():
     return nx.planted_partition_graph(4, 25, 0.3, 0.02, seed=0)
 
 
-def unlabelled(graph):
-    return Dataset(build_graph({EDGE: nx.to_scipy_sparse_array(graph)}))
-
-
 def test_without_labels_clustering_reaches_the_planted_modularity(caves):
     planted = nx.community.modularity(caves, caves.graph["partition"])
-    _, outcome = train("task=clustering task.clusters=4", unlabelled(caves))
+    outcome = train("task=clustering task.clusters=4", plain(caves)).outcome
     assert outcome.test == {"modularity": pytest.approx(planted, abs=0.02)}
 
 
@@ -118,4 +96,4 @@ def test_without_labels_clustering_reaches_the_planted_modularity(caves):
 )
 def test_what_needs_labels_is_refused_without_them(caves, options, message):
     with pytest.raises(UserError, match=message):
-        plan(options).make_task(unlabelled(caves), 0)
+        plan(options).make_task(plain(caves), 0)
