@@ -22,8 +22,8 @@ lint: $(VENV)/.dev
 reproduce: $(VENV)/.run
 	$(BIN)/python -m runner reproduce $(ARGS)
 
-bench: $(VENV)/.bench
-	$(BIN)/python -m benchmarks $(ARGS)
+bench: $(VENV)/.bench $(VENV)/pecanpy/.ready
+	PECANPY_PYTHON=$(VENV)/pecanpy/bin/python $(BIN)/python -m benchmarks $(ARGS)
 
 docs: $(VENV)/.run
 	$(BIN)/python -m docs.tables
@@ -38,4 +38,10 @@ $(VENV)/.run: pyproject.toml constraints.txt
 
 $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: $(VENV)/.run
 	$(INSTALL) --editable ".[$*]"
+	touch $@
+
+# PecanPy needs NumPy 1.
+$(VENV)/pecanpy/.ready: | $(VENV)/.run
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet pecanpy==2.0.9 gensim==4.4.0 numpy==1.26.4
 	touch $@

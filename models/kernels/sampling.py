@@ -1,11 +1,14 @@
 """Random draws inside kernels. Each is a hash of a key, so threads share no generator."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 import torch
 from numba import njit
+
+from runner.models.kernels.threads import shared_out
 
 
 def draw_seed() -> int:
@@ -95,10 +98,10 @@ def draw_entry(rows: WeightedRows, row: int, bits: int) -> int:
 
 
 @njit(cache=True, nogil=True)
-def _draw_columns(rows: WeightedRows, count: int, seed: int) -> np.ndarray:
-    drawn = np.empty(count, np.int32)
-    for index in range(count):
-        drawn[index] = rows.columns[draw_entry(rows, 0, mix(seed + index))]
+def _draw_columns(rows: WeightedRows, seed: int, places: np.ndarray) -> np.ndarray:
+    drawn, base = np.empty(len(places), np.int32), mix(seed)
+    for index, place in enumerate(places):
+        drawn[index] = rows.columns[draw_entry(rows, 0, mix(base + place))]
     return drawn
 
 
@@ -109,4 +112,6 @@ class Choice:
         self._rows = weighted_rows(sp.csr_array(weights[None]))
 
     def draw(self, count: int, seed: int) -> np.ndarray:
-        return _draw_columns(self._rows, count, mix(seed))
+        return shared_out(
+            partial(_draw_columns, self._rows, seed), np.arange(count, dtype=np.int32)
+        )

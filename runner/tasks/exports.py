@@ -14,7 +14,7 @@ from runner.tasks.task import Embeddings, Writer
 Columns: TypeAlias = dict[str, Sequence[str] | np.ndarray]
 Format: TypeAlias = Literal["csv", "npz", "word2vec"]
 
-_ROWS_PER_BLOCK = 2**13
+_ROWS_PER_BLOCK = 2**16  # Polars formats a much smaller block on one thread
 
 
 def table(columns: Columns) -> Writer:

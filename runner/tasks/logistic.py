@@ -33,34 +33,42 @@ def logistic_regression(x: Tensor, y: Tensor, c: float = 1.0, *, scale: bool = F
     from scipy.optimize import minimize
 
     mean, y = x.mean(0), y.float()
-    spread = x.std(0, correction=0).clamp(min=1e-6)
-    # Standard inputs converge faster whichever penalty is asked for.
-    inputs = functional.pad((x - mean) / spread, (0, 1), value=1)
-    decay = functional.pad(spread.pow(0 if scale else -2), (0, 1))[:, None] / (c * len(x))
-    unit = (1 + decay).rsqrt()
+    spread = x.std(0, correction=0).clamp(min=1e-6) if scale else torch.ones(x.shape[1])
+    inputs, decay = (x - mean).div_(spread), 1 / (c * len(x))
+    prior = (y.sum(0) + 0.5) / (len(y) + 1)
+    # Embeddings' columns are far from independent. Searching along their principal axes, in units
+    # of the loss's curvature at the start, takes a tenth of the steps.
+    variances, axes = torch.linalg.eigh(inputs.T @ inputs / len(x))
+    bias_curvature = prior * (1 - prior)
+    curvature = variances.clamp(min=0)[:, None] * bias_curvature + decay
+    unit = torch.vstack([curvature, bias_curvature]).rsqrt()
 
-    def loss_and_gradient(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        weight = torch.from_numpy(flat).float().view(-1, y.shape[1]) * unit
-        logits = inputs @ weight
-        errors = functional.binary_cross_entropy_with_logits(logits, y, reduction="none")
-        loss = errors.sum(1).double().mean() + (decay * weight.square()).sum() / 2
-        gradient = inputs.T @ logits.sigmoid_().sub_(y) / len(x) + decay * weight
-        return loss.item(), (gradient * unit).double().flatten().numpy()
+    def classifier_at(point: np.ndarray) -> Classifier:
+        step = torch.from_numpy(point).float().view_as(unit) * unit
+        return Classifier(axes @ step[:-1], prior.logit() + step[-1])
 
-    start = torch.zeros(inputs.shape[1], y.shape[1])
-    start[-1] = ((y.sum(0) + 0.5) / (len(y) + 1)).logit()
+    def loss_and_gradient(point: np.ndarray) -> tuple[float, np.ndarray]:
+        classifier = classifier_at(point)
+        logits = classifier(inputs)
+        losses = functional.binary_cross_entropy_with_logits(logits, y, reduction="none")
+        loss = losses.sum(1).double().mean() + decay * classifier.weight.square().sum() / 2
+        errors = logits.sigmoid_().sub_(y)
+        by_weight = (errors.T @ inputs).T / len(x) + decay * classifier.weight
+        gradient = torch.vstack([axes.T @ by_weight, errors.mean(0)]) * unit
+        return loss.item(), gradient.double().flatten().numpy()
+
     # The optimiser's own BLAS threads would fight torch's for the cores.
     with threadpool_limits(1, user_api="blas"):
         found = minimize(
             loss_and_gradient,
-            start.flatten().numpy(),
+            np.zeros(unit.numel()),
             jac=True,
             method="L-BFGS-B",
             options={"maxiter": _MOST_STEPS, "gtol": _TOLERANCE},
         )
-    fitted = torch.from_numpy(found.x).float().view_as(start) * unit
-    weight = fitted[:-1] / spread[:, None]
-    return Classifier(weight, fitted[-1] - mean @ weight)
+    weight, bias = classifier_at(found.x)
+    weight = weight / spread[:, None]
+    return Classifier(weight, bias - mean @ weight)
 
 
 def tuned_logistic_regression(

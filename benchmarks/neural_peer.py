@@ -1,4 +1,4 @@
-"""`python -m benchmarks.peer PEER key=value ...` trains a peer's version of that job.
+"""`python -m benchmarks.neural_peer PEER key=value ...` trains a peer's version of that job.
 
 It has the job's data, split, sizes and optimiser settings. Like the runner it validates after each
 step and keeps the best weights, but it logs nothing. It prints its seconds and accuracy as JSON.
@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from benchmarks.peer_models import HANOnGATConv, on_dgl, on_pyg
+from benchmarks.neural_peer_models import HANOnGATConv, on_dgl, on_pyg
 from runner.datasets.dataset import Dataset
 from runner.job import Job
 from runner.models.views import MetapathView, build_view
