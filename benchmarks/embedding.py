@@ -13,7 +13,7 @@ from runner.catalogue import Table
 
 _PYTHONS = {"gensim": sys.executable, "pecanpy": os.environ.get("PECANPY_PYTHON", sys.executable)}
 _BLOGCATALOG = (
-    "dataset=blogcatalog task.protocol=top_k task.probe=plain task.stratify=false "
+    "dataset=blogcatalog ~tuned task.protocol=top_k task.probe=plain task.stratify=false "
     "task.split=[0.5,0.01]"
 )
 _MILLION = "dataset=planted dataset.nodes=1000000 model.walks=2 model.walk_length=30"

@@ -31,7 +31,10 @@ def main(peer: str, folder: Path) -> None:
         walks, seconds = pecanpy_walks(folder / "input.txt", options)
         corpus = {"sentences": walks}
     else:
-        corpus, seconds = {"corpus_file": str(folder / "input.txt")}, 0  # gensim's fastest input
+        # A file is gensim's fastest input. Each worker then measures its progress against the whole
+        # corpus, so in one epoch the rate reaches zero only if it is aimed below.
+        lowest = options["lr"] * (1 - options["threads"])
+        corpus, seconds = {"corpus_file": str(folder / "input.txt"), "min_alpha": lowest}, 0
     hierarchical = options["objective"] == "hierarchical"
     started = time.perf_counter()
     words = Word2Vec(

@@ -13,5 +13,6 @@ model:
   beta: 5
 
 train:
+  epochs: 100
   lr: 0.003
   weight_decay: 0.0001

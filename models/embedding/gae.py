@@ -5,8 +5,8 @@ the mean and log standard deviation of a Gaussian, trains on a draw from it, and
 nodes of its KL divergence from N(0, I), divided by the number of nodes as in the authors' code.
 Its embedding is the mean.
 
-Difference from the paper: that loss weighs all N x N pairs so that edges and non-edges count
-equally. Here each step draws as many non-edges as edges, which has the same expectation.
+Difference from the paper: its loss covers all N x N entries of A + I, weighted so that edges and
+non-edges count equally. Here each step draws as many non-edges as edges, to the same effect.
 """
 
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from typing import Unpack
 import torch
 from pydantic import PositiveInt
 from torch import Tensor
+from torch.nn import functional
 
 from runner.errors import IncompatibleError
 from runner.models.contracts import SelfSupervised
@@ -47,7 +48,10 @@ class GAE(SelfSupervised):
         yield self.reconstruction_loss(self(view))
 
     def reconstruction_loss(self, z: Tensor) -> Tensor:
-        return link_loss(*(pair_dots(z, z, pairs) for pairs in self._pairs.draw()))
+        drawn = link_loss(*(pair_dots(z, z, pairs) for pairs in self._pairs.draw()))
+        # The 2 * linked_count entries of the links make half of the loss.
+        loops = -functional.logsigmoid(z.square().sum(1)).sum() / (4 * self._pairs.linked_count)
+        return drawn + loops
 
 
 class VGAE(GAE):

@@ -1,0 +1,4 @@
+# @package _global_
+# As in the authors' code.
+dataset:
+  normalize: false

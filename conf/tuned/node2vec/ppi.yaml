@@ -1,0 +1,5 @@
+# @package _global_
+# The paper's p and q.
+model:
+  p: 4
+  q: 1
