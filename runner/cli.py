@@ -25,11 +25,13 @@ usage:
 examples:
   python -m runner model=han dataset=dblp
   python -m runner model=han dataset=dblp task=clustering seed=1 train.epochs=50
+  python -m runner model=node2vec dataset=wiki task=embedding
   python -m runner -m model=gcn,gat dataset=cora seed=0,1,2
 
 common keys:
   model, dataset, task, seed, threads, output_dir, resume, view
   model.dim, model.layers, model.dropout, model.heads
+  model.walks, model.walk_length, model.window, model.p, model.q
   train.epochs, train.lr, train.weight_decay, train.patience, train.monitor
   wandb.mode (offline unless you say online), wandb.project, wandb.entity
 
@@ -87,9 +89,7 @@ def _dispatch(arguments: Sequence[str]) -> bool:
         from runner.launch import launch
 
         extra = [f"--config-dir={options.config_dir}"] if options.config_dir else []
-        # Hydra's parser wants the flags on one side of the settings.
-        flags = [word for word in rest if word in ("-m", "--multirun")]
-        return launch([*extra, *flags, *(word for word in rest if word not in flags)])
+        return launch([*extra, *rest])
 
 
 class _TerminalFormatter(logging.Formatter):

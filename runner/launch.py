@@ -1,17 +1,23 @@
 """`python -m runner key=value ...`: Hydra composes one job or a sweep, and each job is run."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.types import RunMode
 from omegaconf import DictConfig
 
+from runner.catalogue import GROUPS
 from runner.display import print_table, run_tables, sweep_table
 from runner.job import HYDRA_VERSION_BASE, Job
 from runner.records import Record, Store
+
+_SWEEP_FLAGS = ("-m", "--multirun")
+_OPTION_SETTING = re.compile(rf"((?:{'|'.join(GROUPS)})\.[^=]+)=(.+)", re.DOTALL)
 
 
 def launch(arguments: Sequence[str]) -> bool:
@@ -34,7 +40,7 @@ def launch(arguments: Sequence[str]) -> bool:
         stores.append(Store(job.recording.output_path))
 
     # Hydra reads sys.argv, and prints its own errors unless it is told to raise them.
-    sys.argv[1:] = arguments
+    sys.argv[1:] = _for_hydra(arguments)
     os.environ["HYDRA_FULL_ERROR"] = "1"
     try:
         run_job()
@@ -51,3 +57,18 @@ def launch(arguments: Sequence[str]) -> bool:
             print(f"Results:    {stores[0].results}")
     statuses = {record.status for record in records}
     return "failed" not in statuses and statuses != {"skipped"}
+
+
+def _for_hydra(arguments: Sequence[str]) -> list[str]:
+    """Hydra's parser wants the flags on one side of the settings."""
+    rest = [word for word in arguments if word not in _SWEEP_FLAGS]
+    return rest if len(rest) == len(arguments) else ["-m", *map(_left_to_the_jobs, rest)]
+
+
+def _left_to_the_jobs(word: str) -> str:
+    """Hydra tries a sweep's fixed settings on the default model, dataset and task, which may not
+    have them. It leaves alone a sweep over one value."""
+    setting = _OPTION_SETTING.fullmatch(word)
+    if setting and not OverridesParser.create().parse_override(word).is_sweep_override():
+        return f"{setting[1]}=choice({setting[2]})"
+    return word

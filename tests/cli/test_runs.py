@@ -77,6 +77,12 @@ def test_a_sweep_goes_on_after_failures_and_ends_with_a_table(capsys):
     assert "2 failed" in shown
 
 
+def test_a_sweep_takes_fixed_settings_that_the_default_options_lack():
+    fixed = "model.walks=1 dataset=planted dataset.nodes=50 task.split=[0.5,0.2] ~tuned"
+    assert cli(f"-m model=deepwalk,node2vec task=link_prediction,clustering {fixed}") == 0
+    assert ["model.walks=1" in row["overrides"] for row in read_rows()] == [True] * 4
+
+
 def test_skipped_jobs_do_not_fail_a_sweep():
     assert cli("-m model=han,gcn train.epochs=1") == 0
 
