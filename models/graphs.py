@@ -10,6 +10,8 @@ import numpy as np
 import scipy.sparse as sp
 import torch
 
+from runner.errors import IncompatibleError
+
 _Derived = TypeVar("_Derived")
 
 
@@ -25,6 +27,11 @@ def once_per_graph(derive: Callable[..., _Derived]) -> Callable[..., _Derived]:
         return known[arguments]
 
     return remembered
+
+
+def require_edges(count: int) -> None:
+    if not count:
+        raise IncompatibleError("This model learns from edges, and the graph has none.")
 
 
 def to_graph(adjacency: sp.sparray, *, bipartite: bool = False) -> dgl.DGLGraph:

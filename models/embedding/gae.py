@@ -17,10 +17,9 @@ from pydantic import PositiveInt
 from torch import Tensor
 from torch.nn import functional
 
-from runner.errors import IncompatibleError
 from runner.models.contracts import SelfSupervised
 from runner.models.gnn.gcn import GCN
-from runner.models.graphs import to_adjacency
+from runner.models.graphs import require_edges, to_adjacency
 from runner.models.layers.stack import StackOptions
 from runner.models.pairs import PairSpace, link_loss, pair_dots
 from runner.models.views import GraphView
@@ -36,8 +35,7 @@ class GAE(SelfSupervised):
     ) -> None:
         super().__init__()
         self._pairs = PairSpace(to_adjacency(view.graph), same_nodes=True)
-        if not self._pairs.linked_count:
-            raise IncompatibleError("This model learns from edges, and the graph has none.")
+        require_edges(self._pairs.linked_count)
         self.dim, stack["dim"] = stack["dim"], hidden
         self.gcn = GCN(view, self.dim * self.outputs_per_dim, **stack)
 

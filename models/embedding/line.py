@@ -25,9 +25,10 @@ from pydantic import Field, PositiveInt
 from torch import Tensor
 from torch.nn import functional
 
-from runner.errors import IncompatibleError, UserError
+from runner.errors import UserError
 from runner.models.contracts import KernelFitted, Step
 from runner.models.embedding.skipgram import CHUNK_TOKENS, NegativeSampling, SkipGram, input_table
+from runner.models.graphs import require_edges
 from runner.models.kernels.sampling import Choice, draw_seed
 from runner.models.kernels.windows import edge_windows
 from runner.models.views import LinkView
@@ -49,8 +50,7 @@ class LINE(KernelFitted):
         orders = ["first", "second"] if order == "both" else [order]
         if dim % len(orders):
             raise UserError(f"model.dim={dim} must be even, as each order gets half.")
-        if not view.links.nnz:
-            raise IncompatibleError("LINE learns from edges, and this graph has none.")
+        require_edges(view.links.nnz)
         self._edges = view.links.tocoo()
         self._by_weight, self._draws = Choice(self._edges.data), samples * self._edges.nnz
         noise = NegativeSampling(view.links.sum(0) + view.links.sum(1), negatives)

@@ -27,7 +27,7 @@ from torch.nn import functional
 
 from runner.models.contracts import SelfSupervised
 from runner.models.features import SparseRows
-from runner.models.graphs import to_graph
+from runner.models.graphs import require_edges, to_graph
 from runner.models.layers.linear import Linear
 from runner.models.views import LinkView
 
@@ -43,9 +43,10 @@ class SDNE(SelfSupervised):
         beta: Annotated[float, Field(ge=1)],
     ) -> None:
         super().__init__()
+        require_edges(view.links.nnz)
         self.alpha, self.beta = alpha, beta
         links = view.links.astype(np.float32)
-        links.data /= links.data.mean() if links.nnz else 1
+        links.data /= links.data.mean()
         self._rows, self._graph = SparseRows.of(links), to_graph(links)
         self._weights = torch.from_numpy(links.tocsc().data)  # in the order of the graph's edges
 

@@ -20,10 +20,10 @@ from pydantic import Field, PositiveInt
 from torch import Tensor
 from torch.nn import functional
 
-from runner.errors import IncompatibleError
 from runner.models.contracts import SelfSupervised
 from runner.models.embedding.skipgram import NOISE_POWER
 from runner.models.gnn.graphsage import Aggregator, GraphSAGE
+from runner.models.graphs import require_edges
 from runner.models.kernels.sampling import Choice, draw_seed
 from runner.models.layers.stack import StackOptions
 from runner.models.pairs import PAIRS_PER_STEP, pair_dots
@@ -42,8 +42,7 @@ class UnsupervisedGraphSAGE(SelfSupervised):
         **stack: Unpack[StackOptions],
     ) -> None:
         super().__init__()
-        if not view.graph.num_edges():
-            raise IncompatibleError("This model learns from edges, and the graph has none.")
+        require_edges(view.graph.num_edges())
         self.sage = GraphSAGE(
             view, None, aggregator=aggregator, lstm_neighbours=lstm_neighbours, **stack
         )

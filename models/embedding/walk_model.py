@@ -18,6 +18,7 @@ from runner.models.embedding.skipgram import (
     SkipGram,
     input_table,
 )
+from runner.models.graphs import require_edges
 from runner.models.kernels.sampling import draw_seed
 from runner.models.kernels.threads import shared_out
 from runner.models.kernels.walks import END
@@ -45,6 +46,7 @@ class WalkModel(KernelFitted):
 
     def __init__(self, view: LinkView, options: WalkOptions) -> None:
         super().__init__()
+        require_edges(view.links.nnz)
         self._options, self._nodes = options, view.links.shape[0]
         self._table = input_table(self._nodes, options["dim"])
         self.register_buffer("vectors", torch.from_numpy(self._table)[:, : options["dim"]])

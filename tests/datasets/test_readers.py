@@ -12,7 +12,7 @@ import pytest
 import scipy.sparse as sp
 from scipy.io import savemat
 
-from runner.datasets import dblp, han_mat, planetoid
+from runner.datasets import dblp, edge_list, han_mat, network_mat, planetoid
 from runner.datasets.pickles import load_pickle
 from runner.errors import UserError
 from tests.support import publish
@@ -115,3 +115,25 @@ def test_dblp_is_cut_to_labelled_authors_and_split_in_file_order(monkeypatch):
     assert dataset.features["author"].toarray().tolist() == [[1, 0], [1, 0], [0, 1], [1, 0]]
     assert dataset.labels.classes.tolist() == [0, 2, 0, 0]
     assert [part.tolist() for part in dataset.split] == [[1, 2], [0], [3]]
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_an_edge_list_keeps_its_ids_and_its_labelled_nodes_without_edges(directed):
+    source = publish({"e": b"30 100\n30 100\n7 30\n", "l": b"node label\n100 5\n8 2\n30 2\n"})
+    data = edge_list.load(source=source, edges="e", labels="l", headed=["l"], directed=directed)
+    assert (data.target_ids, data.labels.as_text()) == (
+        ["7", "8", "30", "100"],
+        ["", "2", "2", "5"],
+    )
+    arcs = [[0, 2], [2, 3]] if directed else [[0, 2], [2, 0], [2, 3], [3, 2]]
+    assert np.transpose(data.graph.edges()).tolist() == arcs
+
+
+@pytest.mark.parametrize("weight", [1, 2.5])
+def test_a_network_mat_has_several_labels_and_weights_only_if_they_differ_from_one(weight):
+    network, file = np.array([[0, weight, 0], [weight, 0, 1], [0, 1, 0.0]]), io.BytesIO()
+    group = sp.csc_array([[1.0, 1], [0, 1], [1, 0]])
+    savemat(file, {"network": sp.csc_array(network), "group": group})
+    data = network_mat.load(source=publish({"g.mat": file.getvalue()}))
+    assert (data.labels.as_text(), data.is_weighted) == (["0|1", "1", "0"], weight != 1)
+    assert (data.between("node", "node", weighted=True).toarray() == network).all()

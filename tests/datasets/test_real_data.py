@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from runner.models.views import build_view
 from tests.support import plan
 
 pytestmark = pytest.mark.real_data
@@ -46,3 +47,24 @@ def test_dblp_matches_table_2_of_the_han_paper():
         14328,
         88420,
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "nodes", "edges", "classes", "labels"),
+    [
+        ("blogcatalog", 10312, 333983, 39, 14476),
+        ("ppi", 3890, 37845, 50, 6640),
+        ("wikipedia_pos", 4777, 92295, 40, 6770),
+        ("wiki", 2405, 11596, 17, 2405),
+        ("grqc", 5242, 14484, 0, 0),
+        ("airports_brazil", 131, 1003, 4, 131),
+        ("airports_europe", 399, 5993, 4, 399),
+        ("airports_usa", 1190, 13599, 4, 1190),
+    ],
+)
+def test_sizes_of_graphs_without_features(name, nodes, edges, classes, labels):
+    dataset = plan(f"dataset={name}").load_dataset()
+    assert (dataset.target_count, build_view(dataset, "links").links.nnz) == (nodes, 2 * edges)
+    assert dataset.is_weighted == (name == "wikipedia_pos")
+    given = "|".join(dataset.labels.as_text()).split("|") if dataset.labels else []
+    assert (len(set(given)), len(given)) == (classes, labels)

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import dgl
+import networkx as nx
 import numpy as np
 import pytest
 import torch
@@ -8,7 +9,7 @@ import torch
 from runner.datasets.dataset import Dataset, adjacency, both_ways, build_graph
 from runner.errors import UserError
 from runner.models.views import build_view
-from tests.support import plan
+from tests.support import plain, plan
 
 
 def edges(graph):
@@ -70,3 +71,17 @@ def test_metapath_graphs_are_dgls():
 def test_a_broken_metapath_is_explained(library, steps, message):
     with pytest.raises(UserError, match=message):
         replace(library, metapaths={"P": steps})
+
+
+@pytest.mark.parametrize(
+    ("uses", "links", "notes"),
+    [
+        ({"weights": True}, [[0, 2], [0, 0]], ()),
+        ({}, [[0, 1], [0, 0]], ("Ignored: edge weights.",)),
+        ({"weights": True, "direction": False}, [[0, 2], [2, 0]], ("Ignored: edge direction.",)),
+    ],
+)
+def test_weights_and_direction_reach_only_a_model_that_uses_them(uses, links, notes):
+    graph = nx.DiGraph([(0, 1, {"weight": 2}), (1, 1, {"weight": 5})])
+    view = build_view(plain(graph), "links", **uses)
+    assert (view.links.toarray().tolist(), view.notes) == (links, notes)
