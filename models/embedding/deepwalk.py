@@ -6,6 +6,7 @@ through a hierarchical softmax on a Huffman tree, or by sampling with `objective
 
 Differences from the paper:
 - Steps follow edge weights, where there are any.
+- The tree keeps nodes of like frequency in the order that walks first meet them.
 - As in the authors' code, which calls gensim, the window shrinks at random and the most visited
   nodes are subsampled.
 """

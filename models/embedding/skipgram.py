@@ -44,10 +44,15 @@ class NegativeSampling:
 
 
 class HierarchicalSoftmax:
-    """Predict each turn on the token's path through a Huffman tree of the counts."""
+    """Predict each turn on the token's path through a Huffman tree of the counts.
 
-    def __init__(self, counts: np.ndarray) -> None:
-        self._paths = huffman_paths(counts.astype(float), np.argsort(counts, kind="stable"))
+    Counts are rounded to powers of two and ties go by first visit, so that nodes which are close in
+    the graph tend to be close in the tree. Its turns are then easier to learn.
+    """
+
+    def __init__(self, counts: np.ndarray, first_visits: np.ndarray) -> None:
+        rounded = np.exp2(np.log2(counts).round())
+        self._paths = huffman_paths(rounded, np.lexsort([first_visits, rounded]))
         # Groups share rows only if they start at the same inner node. Line those up, root first.
         tops = self._paths.rows[:, 0]
         work = np.bincount(tops, np.repeat(counts, np.diff(self._paths.offsets)))

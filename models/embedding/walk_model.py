@@ -78,19 +78,22 @@ class WalkModel(KernelFitted):
     @cached_property
     def _trainer(self) -> tuple[SkipGram, np.ndarray]:
         """The engine, and each node's chance to stay in a walk."""
-        counts, threshold = self._counts(), self._options["subsample"]
+        (counts, first_visits), threshold = self._visits(), self._options["subsample"]
         rarity = threshold * counts.sum() / counts if threshold else np.ones(self._nodes)
         keep = (np.sqrt(rarity) + rarity).astype(np.float32)
         if self._options["objective"] == "hierarchical":
-            return SkipGram(self._table, HierarchicalSoftmax(counts)), keep
+            return SkipGram(self._table, HierarchicalSoftmax(counts, first_visits)), keep
         return SkipGram(self._table, NegativeSampling(counts, self._options["negatives"])), keep
 
-    def _counts(self) -> np.ndarray:
-        """How often walks visit each node, from a sample, since the corpus is never whole."""
+    def _visits(self) -> tuple[np.ndarray, np.ndarray]:
+        """How often walks visit each node, and when first. A sample, as no corpus is kept whole."""
         length = self._options["walk_length"]
         wanted = max(_COUNTED_TOKENS, _COUNTED_TOKENS_PER_NODE * self._nodes)
         passes = min(self._options["walks"], -(-wanted // (self._nodes * length)))
-        counts = np.zeros(self._nodes, np.int64)
+        counts, firsts, seen = np.zeros(self._nodes, np.int64), np.full(self._nodes, 2**62), 0
         for walks in self.corpus(passes, length):
-            np.add.at(counts, walks[walks != END], 1)
-        return counts
+            tokens = walks[walks != END]
+            np.add.at(counts, tokens, 1)
+            np.minimum.at(firsts, tokens, seen + np.arange(len(tokens)))
+            seen += len(tokens)
+        return counts, firsts

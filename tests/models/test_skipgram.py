@@ -21,7 +21,7 @@ OUTPUTS = {
     "2 negatives": lambda: skipgram.NegativeSampling(COUNTS, 2),
     "5 negatives": lambda: skipgram.NegativeSampling(COUNTS, 5),
     "13 negatives": lambda: skipgram.NegativeSampling(COUNTS, 13),
-    "hierarchical": lambda: skipgram.HierarchicalSoftmax(COUNTS),
+    "hierarchical": lambda: skipgram.HierarchicalSoftmax(COUNTS, np.arange(NODES)),
 }
 
 
