@@ -12,5 +12,7 @@ control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   micro_f1:
     published: 0.4151
+    pinned: {mean: 0.4101, sd: 0.0037, control: 0.1696}
   macro_f1:
     published: 0.2768
+    pinned: {mean: 0.2698, sd: 0.0052, control: 0.0267}

@@ -11,5 +11,7 @@ control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   auc:
     published: 0.91
+    pinned: {mean: 0.9059, sd: 0.0104, control: 0.7162}
   ap:
     published: 0.92
+    pinned: {mean: 0.9157, sd: 0.0110, control: 0.7247}

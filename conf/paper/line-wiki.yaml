@@ -13,3 +13,4 @@ control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   micro_f1:
     published: 0.576
+    pinned: {mean: 0.6081, sd: 0.0120, control: 0.1497}

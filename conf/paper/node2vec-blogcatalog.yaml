@@ -13,3 +13,4 @@ control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   macro_f1:
     published: 0.2581
+    pinned: {mean: 0.2363, sd: 0.0061, control: 0.0267}

@@ -13,3 +13,4 @@ control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   macro_f1:
     published: 0.1791
+    pinned: {mean: 0.1818, sd: 0.0056, control: 0.0149}

@@ -12,3 +12,4 @@ control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   micro_f1:
     published: 0.643
+    pinned: {mean: 0.6431, sd: 0.0198, control: 0.3842}

@@ -13,3 +13,4 @@ control: {name: node2vec, overrides: [model=node2vec]}
 metrics:
   accuracy:
     published: 0.778
+    pinned: {mean: 0.7400, sd: 0.0827, control: 0.2200}

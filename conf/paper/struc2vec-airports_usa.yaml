@@ -12,3 +12,4 @@ control: {name: node2vec, overrides: [model=node2vec]}
 metrics:
   accuracy:
     published: 0.634
+    pinned: {mean: 0.6792, sd: 0.0245, control: 0.5292}

@@ -11,5 +11,7 @@ control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   auc:
     published: 0.914
+    pinned: {mean: 0.9140, sd: 0.0054, control: 0.7149}
   ap:
     published: 0.926
+    pinned: {mean: 0.9253, sd: 0.0072, control: 0.7218}
