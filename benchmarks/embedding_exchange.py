@@ -26,7 +26,7 @@ def main(step: str, folder: Path, overrides: list[str]) -> None:
         print(json.dumps(task.probe({dataset.target: vectors}).test))
         return
 
-    view = view_for(plan, task)
+    view = view_for(plan, task.training_data)
     common = {"threads": use_threads(settings.threads), "seed": settings.seed}
     options = settings.model | dict(settings.train) | common | {"nodes": dataset.target_count}
     (folder / "options.json").write_text(json.dumps(options))

@@ -9,9 +9,11 @@ from typing import NamedTuple, TypeAlias
 
 import dgl
 import numpy as np
+import polars as pl
 import scipy.sparse as sp
 import torch
 
+from runner.datasets.encoding import Encoding
 from runner.errors import UserError, suggest
 
 Matrix: TypeAlias = np.ndarray | sp.csr_array
@@ -21,7 +23,14 @@ Metapaths: TypeAlias = dict[str, list[str]]  # a name, and the relations to foll
 NODE = "node"
 EDGE: Relation = (NODE, "edge", NODE)
 UNLABELLED = -1
-WEIGHT = "weight"  # the edge data that holds positive weights, where a relation has them
+_TOO_FEW_LINKS = 10  # for the default split to have a validation link
+
+# The edge data that a relation may have.
+WEIGHT = "weight"  # positive
+SIGN = "sign"  # 1 or -1
+TIME = "time"  # a pair has an edge for each time, in rising order
+EDGE_LABEL = "label"  # an index into `edge_classes`, or UNLABELLED
+EDGE_FEATURES = "feature"  # unscaled, and NaN where missing
 
 
 class Labels(NamedTuple):
@@ -79,7 +88,8 @@ class Dataset:
     An undirected edge is stored in both directions. `target` is the node type that `labels` and
     `split` speak of, and where every metapath ends. `ids` holds the source's own names for nodes;
     without them, a node's index is its id. `features_from` names, for a type whose features were
-    gathered from its neighbours, the type of those neighbours.
+    gathered from its neighbours, the type of those neighbours. `attributes` are columns that become
+    features once a task has said which rows may give their statistics.
     """
 
     graph: dgl.DGLGraph
@@ -90,6 +100,11 @@ class Dataset:
     ids: Mapping[str, Sequence[str]] = field(default_factory=dict)
     metapaths: Metapaths = field(default_factory=dict)
     features_from: Mapping[str, str] = field(default_factory=dict)
+    attributes: Mapping[str, pl.DataFrame] = field(default_factory=dict)
+    encodings: Mapping[str, Encoding] = field(default_factory=dict)
+    edge_classes: Sequence[str] = ()
+    files: Mapping[str, str] = field(default_factory=dict)  # the SHA-256 of each of a user's paths
+    notes: Sequence[str] = ()  # how they were read
 
     def __post_init__(self) -> None:
         for name, steps in self.metapaths.items():
@@ -105,7 +120,21 @@ class Dataset:
 
     @property
     def is_weighted(self) -> bool:
-        return any(WEIGHT in self.graph.edges[name].data for name in self.graph.etypes)
+        return WEIGHT in self.edge_data
+
+    @property
+    def edge_data(self) -> set[str]:
+        return {key for name in self.graph.etypes for key in self.graph.edges[name].data}
+
+    @property
+    def default_task(self) -> str:
+        """What `task=auto` stands for."""
+        if self.labels:
+            return "node_classification"
+        if SIGN in self.edge_data:
+            return "sign_prediction"
+        # Each link is stored twice, but for those of a directed graph.
+        return "link_prediction" if self.graph.num_edges() > 2 * _TOO_FEW_LINKS else "embedding"
 
     @property
     def target_ids(self) -> Sequence[str]:
@@ -139,8 +168,22 @@ class Dataset:
         }
         return replace(self, graph=graph, features=features)
 
-    def without_labels(self) -> Dataset:
-        return replace(self, labels=None, split=None)
+    def for_training(self, nodes: np.ndarray | None = None) -> Dataset:
+        """Without labels, and with attributes encoded by these target nodes, or by all."""
+        encodings = {
+            kind: Encoding.fit(rows[nodes] if kind == self.target and nodes is not None else rows)
+            for kind, rows in self.attributes.items()
+        }
+        return replace(self.encoded(encodings), labels=None, split=None)
+
+    def encoded(self, encodings: Mapping[str, Encoding]) -> Dataset:
+        made = {
+            kind: encode(self.attributes.get(kind, pl.DataFrame()))
+            for kind, encode in encodings.items()
+        }
+        made = {kind: rows for kind, rows in made.items() if rows.shape[1]}
+        kept = {kind: encodings[kind] for kind in made}
+        return replace(self, features={**self.features, **made}, attributes={}, encodings=kept)
 
     def metapath_start(self, name: str) -> str:
         return str(self.graph.to_canonical_etype(self.metapaths[name][0])[0])

@@ -63,3 +63,8 @@ class PairScorer(Model):
     @abstractmethod
     def forward(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """Higher where a link is more likely."""
+
+    def against_all(self, first: np.ndarray, second: slice) -> np.ndarray:
+        """The scores as a [first, second] matrix."""
+        grid = np.meshgrid(first, np.arange(second.start, second.stop), indexing="ij")
+        return self(*(nodes.ravel() for nodes in grid)).reshape(len(first), -1)

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from runner.datasets.dataset import adjacency
+from runner.models.graphs import set_self_loops
 from runner.models.kernels.sampling import draw_seed
 
 PAIRS_PER_STEP = 20_000
@@ -23,7 +25,7 @@ class PairSpace:
     """
 
     def __init__(self, links: sp.sparray, *, same_nodes: bool) -> None:
-        self._same_nodes, self._columns = same_nodes, links.shape[1]
+        self._same_nodes, self._shape, self._columns = same_nodes, links.shape, links.shape[1]
         links = sp.csr_array(sp.tril(links + links.T, -1) if same_nodes else links)
         links.sum_duplicates()
         self.linked: Pairs = np.array(links.nonzero(), np.int64)
@@ -31,6 +33,11 @@ class PairSpace:
         self._unlinked_before = numbers - np.arange(len(numbers))
         self.linked_count = len(numbers)
         self.unlinked_count = int(self._first_number(np.int64(links.shape[0]))) - len(numbers)
+
+    def as_matrix(self) -> sp.csr_array:
+        """True wherever a row and a column are not an unlinked pair."""
+        links = adjacency(self.linked[0], self.linked[1], self._shape)
+        return set_self_loops(links + links.T, True) if self._same_nodes else links
 
     def unlinked(self, ranks: np.ndarray) -> Pairs:
         """The non-links with these places, from 0 to `unlinked_count`, in a fixed order."""
@@ -54,9 +61,10 @@ class PairSpace:
         return rows * (rows - 1) // 2 if self._same_nodes else rows * self._columns
 
 
-def pair_dots(first: Tensor, second: Tensor, pairs: Pairs) -> Tensor:
+def pair_dots(first: Tensor, second: Tensor, pairs: Pairs, weight: Tensor | None = None) -> Tensor:
     rows, columns = torch.from_numpy(pairs)
-    return (first.index_select(0, rows) * second.index_select(0, columns)).sum(1)
+    products = first.index_select(0, rows) * second.index_select(0, columns)
+    return (products if weight is None else products * weight).sum(1)
 
 
 def link_loss(linked: Tensor, unlinked: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import dgl
 import scipy.sparse as sp
 
-from runner.datasets.dataset import Dataset, Matrix
+from runner.datasets.dataset import WEIGHT, Dataset, Matrix
 from runner.errors import IncompatibleError, UserError, suggest
 from runner.models.features import Features, to_features
 from runner.models.graphs import set_self_loops, to_graph
@@ -69,8 +69,8 @@ def build_view(
     """
     notes = []
     weighted = dataset.is_weighted and weights and (reads, name) == ("links", MERGED)
-    if dataset.is_weighted and not weighted and reads != "features":
-        notes.append("Ignored: edge weights.")
+    if (unused := dataset.edge_data - ({WEIGHT} if weighted else set())) and reads != "features":
+        notes.append(f"Ignored: edge {', '.join(f'{name}s' for name in sorted(unused))}.")
     if reads in ("metapaths", "features") and name != MERGED:
         notes.append(f"Ignored: view={name}, which this model has no use for.")
     if reads == "metapaths":

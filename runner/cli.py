@@ -20,12 +20,16 @@ usage:
   python -m runner [key=value ...]             one run (by default, GCN on the karate club)
   python -m runner -m [key=a,b ...]            a sweep over every combination
   python -m runner list                        the models, datasets and tasks
+  python -m runner describe dataset=...        a graph's profile, and what can run on it
+  python -m runner predict run=DIR [pairs=FILE | top=K] [dataset.edges=NEW ...] [output=FILE]
+                                               labels, pair scores or new links from a finished run
   python -m runner reproduce [NAME ...] [--quick] [key=value ...]
                                                check paper numbers: all, some, or the quick set
 examples:
   python -m runner model=han dataset=dblp
   python -m runner model=han dataset=dblp task=clustering seed=1 train.epochs=50
-  python -m runner model=node2vec dataset=wiki task=embedding
+  python -m runner dataset=files dataset.edges=edges.csv dataset.nodes=nodes.csv
+  python -m runner model=node2vec task=embedding dataset=files dataset.edges=edges.csv
   python -m runner -m model=gcn,gat dataset=cora seed=0,1,2
 
 common keys:
@@ -83,8 +87,18 @@ def _dispatch(arguments: Sequence[str]) -> bool:
                 from runner.reproduce import reproduce
 
                 return reproduce(claim_arguments, catalogue)
+            case ["predict", *settings]:
+                from runner.predict import predict
+
+                predict(settings, catalogue)
+                return True
+            case ["describe", *settings]:
+                from runner.describe import describe
+
+                describe(settings, catalogue)
+                return True
             case [word, *_] if word.isalpha():
-                hint = suggest(word, ["list", "reproduce"])
+                hint = suggest(word, ["describe", "list", "predict", "reproduce"])
                 raise UserError(f"{word} is neither a key=value setting nor a command. {hint}")
         from runner.launch import launch
 

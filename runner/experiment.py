@@ -31,7 +31,7 @@ def run(job: Job) -> Record:
         try:
             with memory:
                 tracker = WandbRun(job, record)
-                execute(job.plan, record, folder, tracker.log)
+                execute(job, record, store, tracker.log)
             record.status = "finished"
         except Exception as error:
             _note_failure(record, error, folder)

@@ -1,10 +1,13 @@
 """Writing files so that no reader ever sees half of one."""
 
 import csv
+import hashlib
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
+from runner.errors import UserError
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -18,6 +21,13 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def fingerprint(path: Path) -> str:
+    if not path.is_file():
+        raise UserError(f"There is no file {path.absolute()}.")
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:

@@ -5,19 +5,29 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import hydra
+from hydra.core.global_hydra import GlobalHydra
 from omegaconf import DictConfig, OmegaConf
 
 from runner.catalogue import GROUPS, ModelDeclaration
 from runner.errors import UserError
 from runner.settings import RecordSettings, Settings, bind, check
 
+if TYPE_CHECKING:
+    from runner.datasets.dataset import Dataset
+
 HYDRA_VERSION_BASE = "1.3"
+_AUTO = "auto"
+
+
+def for_any_task(override: str) -> str:
+    """`task=auto` has no settings until the data is read, so Hydra may not insist on them."""
+    return f"++{override}" if override.startswith("task.") else override
 
 
 @dataclass(frozen=True)
@@ -41,19 +51,41 @@ class Job:
     def from_hydra(cls, config: DictConfig, hydra_config: Any) -> Job:
         resolved = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
         names = {group: str(hydra_config.runtime.choices.get(group)) for group in GROUPS}
-        return cls(cast(dict[str, Any], resolved), names, list(hydra_config.overrides.task))
+        overrides = [word.replace("++task.", "task.", 1) for word in hydra_config.overrides.task]
+        job = cls(cast(dict[str, Any], resolved), names, overrides)
+        return job._with_default_task() if names["task"] == _AUTO else job
+
+    @classmethod
+    def _composed(cls, overrides: Sequence[str]) -> Job:
+        composed = hydra.compose(
+            "config", list(map(for_any_task, overrides)), return_hydra_config=True
+        )
+        own_keys = [str(key) for key in composed if key != "hydra"]
+        return cls.from_hydra(OmegaConf.masked_copy(composed, own_keys), composed.hydra)
 
     @classmethod
     def compose(cls, overrides: Sequence[str], config_dir: Path | None = None) -> Job:
         """The job that `python -m runner` would run for these arguments."""
-        extra = []
-        if config_dir:
-            location = json.dumps(f"file://{config_dir.absolute()}", ensure_ascii=False)
-            extra = [f"hydra.searchpath=[{location}]"]
         with hydra.initialize_config_module("runner.conf", version_base=HYDRA_VERSION_BASE):
-            composed = hydra.compose("config", [*overrides, *extra], return_hydra_config=True)
-        own_keys = [str(key) for key in composed if key != "hydra"]
-        return cls.from_hydra(OmegaConf.masked_copy(composed, own_keys), composed.hydra)
+            if config_dir:
+                search_path = GlobalHydra.instance().config_loader().get_search_path()
+                search_path.append("command-line", f"file://{config_dir.absolute()}")
+            return cls._composed(overrides)
+
+    def _with_default_task(self) -> Job:
+        try:
+            task = self.dataset.default_task
+        except (UserError, OSError):
+            return self  # its plan raises the error again, where a run can record it
+        others = [word for word in self.overrides if word != f"task={_AUTO}"]
+        job = replace(self._composed([*others, f"task={task}"]), overrides=self.overrides)
+        if job.config["dataset"] == self.config["dataset"]:
+            vars(job)["dataset"] = self.dataset  # saves loading it again
+        return job
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        return bind("dataset", self.config["dataset"])()
 
     @cached_property
     def recording(self) -> RecordSettings:
@@ -64,6 +96,8 @@ class Job:
     def plan(self) -> Plan:
         if "tuned" in self.config:
             raise UserError("A file in tuned/ must start with the line `# @package _global_`.")
+        if self.names["task"] == _AUTO:
+            _ = self.dataset
         settings = check(Settings, self.config)
         if settings.device not in ("auto", "cpu"):
             raise UserError(f"device={settings.device}: training runs on the CPU only. Use cpu.")

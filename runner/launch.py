@@ -11,13 +11,12 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.types import RunMode
 from omegaconf import DictConfig
 
-from runner.catalogue import GROUPS
 from runner.display import print_table, run_tables, sweep_table
-from runner.job import HYDRA_VERSION_BASE, Job
+from runner.job import HYDRA_VERSION_BASE, Job, for_any_task
 from runner.records import Record, Store
 
 _SWEEP_FLAGS = ("-m", "--multirun")
-_OPTION_SETTING = re.compile(rf"((?:{'|'.join(GROUPS)})\.[^=]+)=(.+)", re.DOTALL)
+_OPTION_SETTING = re.compile(r"((?:model|dataset)\.[^=]+)=(.+)", re.DOTALL)
 
 
 def launch(arguments: Sequence[str]) -> bool:
@@ -61,12 +60,12 @@ def launch(arguments: Sequence[str]) -> bool:
 
 def _for_hydra(arguments: Sequence[str]) -> list[str]:
     """Hydra's parser wants the flags on one side of the settings."""
-    rest = [word for word in arguments if word not in _SWEEP_FLAGS]
+    rest = [for_any_task(word) for word in arguments if word not in _SWEEP_FLAGS]
     return rest if len(rest) == len(arguments) else ["-m", *map(_left_to_the_jobs, rest)]
 
 
 def _left_to_the_jobs(word: str) -> str:
-    """Hydra tries a sweep's fixed settings on the default model, dataset and task, which may not
+    """Hydra tries a sweep's fixed settings on the default model and dataset, which may not
     have them. It leaves alone a sweep over one value."""
     setting = _OPTION_SETTING.fullmatch(word)
     if setting and not OverridesParser.create().parse_override(word).is_sweep_override():

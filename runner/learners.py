@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from torch import Tensor
 
+from runner.datasets.dataset import Dataset
 from runner.errors import UserError
 from runner.models.contracts import Encoder, KernelFitted, Model, PairScorer, SelfSupervised
 from runner.models.views import View
 from runner.settings import TrainSettings
-from runner.tasks.task import Outcome, Task, by_type
+from runner.tasks.task import Embeddings, Outcome, Task, by_type
 from runner.trainer import GradientObjective, Objective
 
 _FROZEN = "trained without labels, then frozen"
@@ -22,24 +23,29 @@ class Learner(NamedTuple):
     model: Model
     objective: Objective
     score: Callable[[], Outcome]
+    embed: Callable[[Dataset, View], Embeddings]
 
 
 def join(make_model: partial[Any], task: Task[Any], view: View) -> Learner:
     kind = make_model.func if isinstance(make_model.func, type) else object
     if issubclass(kind, Encoder):
         trained = task.objective(partial(make_model, view), view)
-        return Learner(trained.encoder, trained, partial(task.score, trained))
+        return Learner(trained.encoder, trained, partial(task.score, trained), trained.embed)
     if issubclass(kind, PairScorer):
         score = task.pair_scoring(view)
         scorer = make_model(view)
-        return Learner(scorer, _Formula(), partial(score, scorer))
+        return Learner(scorer, _Formula(), partial(score, scorer), lambda *_: {})
     if not issubclass(kind, SelfSupervised | KernelFitted):
         raise UserError("model._target_ must be a subclass of one of runner.models.contracts.")
 
     task.require_rows(view)
     model = make_model(view)
     objective = _OwnLoss(model, view) if isinstance(model, SelfSupervised) else _Kernel(model)
-    return Learner(model, objective, lambda: task.probe(by_type(_finite(model(view)), view)))
+
+    def embed(dataset: Dataset, view: View) -> Embeddings:
+        return by_type(_finite(model(view)), view)
+
+    return Learner(model, objective, lambda: task.probe(embed(task.training_data, view)), embed)
 
 
 def _finite(embeddings: Tensor) -> Tensor:

@@ -2,40 +2,44 @@
 
 import logging
 import time
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 
+from runner.datasets.dataset import Dataset
 from runner.files import replacing
-from runner.job import Plan
-from runner.learners import join
+from runner.job import Job, Plan
+from runner.learners import Learner, join
 from runner.models.views import View, build_view
 from runner.progress import reporting
-from runner.records import Record
+from runner.records import Record, Store
 from runner.runtime import seed_everything, use_threads
-from runner.tasks.task import Task
+from runner.tasks.task import Outcome, Task
 from runner.trainer import fit
 
+WEIGHTS_FILE = "weights.pt"
 _log = logging.getLogger(__name__)
 
 
 def execute(
-    plan: Plan, record: Record, folder: Path, track: Callable[[int, dict[str, float]], None]
+    job: Job, record: Record, store: Store, track: Callable[[int, dict[str, float]], None]
 ) -> None:
     """Fill in `record` as the run goes, so that a failed run still says how far it got."""
+    plan, folder = job.plan, store.folder(record)
     settings = plan.settings
     record.threads = use_threads(settings.threads)
-    task: Task[Any] = plan.make_task(plan.load_dataset(), settings.seed)
-    view = view_for(plan, task)
-    record.protocol, record.notes = task.protocol, [*task.notes, *view.notes]
-    for note in record.notes:
-        _log.info("%s", note)
+    _note(record, job.dataset.notes)
+    record.files = dict(job.dataset.files)
+    store.keep(record.files)
+    task: Task[Any] = plan.make_task(job.dataset, settings.seed)
+    record.protocol, view = task.protocol, view_for(plan, task.training_data)
+    _note(record, [*task.notes, *view.notes])
 
     seed_everything(settings.seed)
     started = time.perf_counter()
-    model, objective, score = join(plan.make_model, task, view)
+    learner = join(plan.make_model, task, view)
+    model, objective = learner.model, learner.objective
     record.training = objective.summary
     with reporting(folder / "history.csv", settings.train.epochs) as progress:
 
@@ -46,19 +50,29 @@ def execute(
 
         record.epochs, record.best_epoch = fit(objective, settings.train, report, progress.advance)
     record.train_seconds = round(time.perf_counter() - started, 3)
-    with replacing(folder / "weights.pt") as scratch:
+    with replacing(folder / WEIGHTS_FILE) as scratch:
         torch.save(objective.state_dict(), scratch)
 
-    with torch.no_grad():
-        outcome = score()
+    outcome = score_once(learner, settings.seed)
     record.val, record.test, record.findings = outcome.val, outcome.test, model.findings()
     for name, write in outcome.files.items():
         with replacing(folder / name) as scratch:
             write(scratch)
 
 
-def view_for(plan: Plan, task: Task[Any]) -> View:
+@torch.no_grad()
+def score_once(learner: Learner, seed: int) -> Outcome:
+    """Seeded anew, so that a probe comes out the same when the run is restored."""
+    seed_everything(seed)
+    return learner.score()
+
+
+def _note(record: Record, notes: Sequence[str]) -> None:
+    record.notes = [*record.notes, *notes]
+    for note in notes:
+        _log.info("%s", note)
+
+
+def view_for(plan: Plan, dataset: Dataset) -> View:
     about, name = plan.declaration, plan.settings.view
-    return build_view(
-        task.training_data, about.reads, name, weights=about.weights, direction=about.direction
-    )
+    return build_view(dataset, about.reads, name, weights=about.weights, direction=about.direction)

@@ -84,7 +84,7 @@ def bind(section: str, values: Mapping[str, Any], *supplied: str) -> partial[Any
     The `supplied` parameters are left for the caller.
     """
     arguments = {key: value for key, value in values.items() if key not in ("_target_", "about")}
-    target = _locate(section, values.get("_target_"))
+    target = locate(section, values.get("_target_"))
     function = target.__init__ if inspect.isclass(target) else target
     hints = get_type_hints(function, include_extras=True)
     fields: dict[str, Any] = {}
@@ -104,7 +104,7 @@ def bind(section: str, values: Mapping[str, Any], *supplied: str) -> partial[Any
     return partial(target, **dict(check(schema, arguments, section)))
 
 
-def _locate(section: str, path: object) -> Any:
+def locate(section: str, path: object) -> Any:
     if not isinstance(path, str):
         raise UserError(f"{section}._target_ must name a Python class or function.")
     try:

@@ -34,7 +34,15 @@ class WandbRun:
         if self._run:
             with self._tolerating_failure():
                 facts = record.model_dump(
-                    exclude={"format_version", "overrides", "val", "test", "findings", "notes"}
+                    exclude={
+                        "format_version",
+                        "overrides",
+                        "val",
+                        "test",
+                        "findings",
+                        "notes",
+                        "files",
+                    }
                 )
                 self._run.summary.update(facts | record.scores | record.findings)
                 self._run.finish(exit_code=int(record.status != "finished"))

@@ -14,6 +14,7 @@ import scipy.sparse as sp
 import torch
 
 from runner import experiment
+from runner.catalogue import Catalogue
 from runner.cli import main
 from runner.datasets.dataset import EDGE, Dataset, build_graph
 from runner.datasets.download import Source
@@ -21,11 +22,13 @@ from runner.job import Job
 from runner.learners import join
 from runner.pipeline import view_for
 from runner.runtime import seed_everything
+from runner.settings import bind
 from runner.trainer import fit
 
 ROOT = Path(__file__).parents[1]
 COMMIT = "0" * 40
 QUIET = "wandb.mode=disabled"
+_FILES = {k: v for k, v in Catalogue().options("dataset")["files"].items() if k != "defaults"}
 
 
 def cli(command):
@@ -62,9 +65,9 @@ def train(overrides, dataset):
     chosen = plan(overrides)
     task = chosen.make_task(dataset, chosen.settings.seed)
     assert task.training_data.labels is None
-    view = view_for(chosen, task)
+    view = view_for(chosen, task.training_data)
     seed_everything(chosen.settings.seed)
-    model, objective, score = join(chosen.make_model, task, view)
+    model, objective, score, _ = join(chosen.make_model, task, view)
     fit(objective, chosen.settings.train, lambda *_: None)
     with torch.no_grad():
         outcome = score()
@@ -89,7 +92,42 @@ def read_rows(path="outputs/results.csv"):
 
 def write(path, text):
     Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_text(text, "utf-8")
+    Path(path).write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+def load_files(edges, nodes=None, /, **settings):
+    """The dataset of files with these contents, or of the paths in `settings`."""
+    for name, content in ("edges", edges), ("nodes", nodes):
+        if content is not None:
+            write(settings.setdefault(name, f"{name}.csv"), content)
+    return bind("dataset", _FILES | settings)()
+
+
+def named_edges(dataset, data=None, relation=None):
+    """A relation's edges as pairs of ids, each with its `data` if that is asked for."""
+    source, relation, target = dataset.graph.to_canonical_etype(relation)
+    pairs = zip(*(ends.tolist() for ends in dataset.graph.edges(etype=relation)), strict=True)
+    named = [(dataset.ids[source][u], dataset.ids[target][v]) for u, v in pairs]
+    if data is None:
+        return sorted(named)
+    return sorted(zip(named, dataset.graph.edges[relation].data[data].tolist(), strict=True))
+
+
+def write_people(count=120, seed=0, folder="."):
+    """Two friendly camps, whose age and town hint at the camp. A tenth have no label."""
+    rng, graph = (
+        np.random.default_rng(seed),
+        nx.planted_partition_graph(2, count // 2, 0.15, 0.01, seed),
+    )
+    edges = "".join(f"p{seed}-{u},p{seed}-{v}\n" for u, v in graph.edges)
+    write(f"{folder}/edges.csv", f"source,target\n{edges}")
+    rows = ["id,label,age,town"]
+    for node, camp in graph.nodes(data="block"):
+        label = ["red", "blue"][camp] if node % 10 else ""
+        town = rng.choice(["Rome", "Oslo", ["Rome", "Lima"][camp]])
+        rows.append(f"p{seed}-{node},{label},{rng.normal(30 + 15 * camp, 10):.1f},{town}")
+    write(f"{folder}/nodes.csv", "\n".join(rows))
+    return f"dataset.edges={folder}/edges.csv dataset.nodes={folder}/nodes.csv"
 
 
 def publish(files):

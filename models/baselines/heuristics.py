@@ -38,6 +38,9 @@ class CommonNeighbours(PairScorer):
         pieces = zip(np.split(first, cuts), np.split(second, cuts), strict=True)
         return np.concatenate([(self.links[u] * self.links[v]) @ worth for u, v in pieces])
 
+    def against_all(self, first: np.ndarray, second: slice) -> np.ndarray:
+        return ((self.links[first] * self.worth()) @ self.links)[:, second].toarray()
+
 
 class AdamicAdar(CommonNeighbours):
     def worth(self) -> np.ndarray:

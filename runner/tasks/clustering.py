@@ -12,7 +12,7 @@ from runner.tasks.metrics import agreement_scores, modularity
 from runner.tasks.objectives import LabelObjective, NeighbourObjective, target_links
 from runner.tasks.probes import k_means
 from runner.tasks.splits import SplitChoice, choose_split, part_names
-from runner.tasks.task import Embeddings, EncoderMaker, EncoderObjective, Outcome, Task
+from runner.tasks.task import Embeddings, EncoderMaker, EncoderObjective, Outcome, Task, Writer
 
 
 class Clustering(Task[EncoderObjective]):
@@ -27,7 +27,6 @@ class Clustering(Task[EncoderObjective]):
         supervised: bool | None,
         split: SplitChoice,
     ) -> None:
-        self.training_data = dataset.without_labels()
         self._seed, self._links = seed, target_links(dataset)
         self._supervised = dataset.labels is not None if supervised is None else supervised
         self._known = None
@@ -40,6 +39,7 @@ class Clustering(Task[EncoderObjective]):
         elif self._supervised:
             raise IncompatibleError("This dataset has no labels. Use task.supervised=false.")
 
+        self.training_data = dataset.for_training(self._known[1].train if self._known else None)
         if clusters is None:
             raise UserError("This dataset has no classes to count. Set task.clusters.")
         if clusters > dataset.target_count:
@@ -54,8 +54,9 @@ class Clustering(Task[EncoderObjective]):
 
     def probe(self, embeddings: Embeddings) -> Outcome:
         data = self.training_data
-        found = k_means(embeddings[data.target].numpy(), self._clusters, self._seed)
-        predictions: Columns = {"id": data.target_ids, "cluster": found}
+        nearest = k_means(embeddings[data.target].numpy(), self._clusters, self._seed)
+        found = nearest(embeddings[data.target].numpy())
+        known: Columns = {}
         val: dict[str, float] = {}
         test: dict[str, float] = {}
         if self._known:
@@ -64,8 +65,13 @@ class Clustering(Task[EncoderObjective]):
             for scores, nodes in (val, split.val), (test, split.test):
                 if len(nodes := nodes[truth[nodes] != UNLABELLED]):
                     scores |= agreement_scores(truth[nodes], found[nodes])
-            predictions |= {"split": part_names(data, split), "label": labels.as_text()}
+            known = {"split": part_names(data, split), "label": labels.as_text()}
         if self._links.nnz:
             test["modularity"] = modularity(self._links, found)
-        files = {"predictions.csv": table(predictions)} | embedding_files(data, embeddings)
-        return Outcome(val, test, files)
+
+        def readout(graph: Dataset, z: Embeddings) -> Writer:
+            columns: Columns = {"id": graph.target_ids, "cluster": nearest(z[graph.target].numpy())}
+            return table(columns | (known if graph.graph is data.graph else {}))
+
+        files = {"predictions.csv": readout(data, embeddings)} | embedding_files(data, embeddings)
+        return Outcome(val, test, files, readout)

@@ -19,7 +19,7 @@ class Embedding(Task[NeighbourObjective]):
     def __init__(
         self, dataset: Dataset, seed: int, *, formats: Annotated[list[Format], Field(min_length=1)]
     ) -> None:
-        self.training_data, self._formats = dataset.without_labels(), formats
+        self.training_data, self._formats = dataset.for_training(), formats
         if "word2vec" in formats:
             names = (name for kind, ids in dataset.ids.items() for name in (kind, *ids))
             if spaced := next(filter(re.compile(r"\s").search, names), None):
@@ -31,4 +31,5 @@ class Embedding(Task[NeighbourObjective]):
         return NeighbourObjective(make_encoder, view, target_links(self.training_data))
 
     def probe(self, embeddings: Embeddings) -> Outcome:
-        return Outcome({}, {}, embedding_files(self.training_data, embeddings, self._formats))
+        files = embedding_files(self.training_data, embeddings, self._formats)
+        return Outcome({}, {}, files, lambda *graph: embedding_files(*graph)["embeddings.csv"])

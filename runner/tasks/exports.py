@@ -11,7 +11,7 @@ import torch
 from runner.datasets.dataset import Dataset
 from runner.tasks.task import Embeddings, Writer
 
-Columns: TypeAlias = dict[str, Sequence[str] | np.ndarray]
+Columns: TypeAlias = dict[str, Sequence[str] | np.ndarray | pl.Series]
 Format: TypeAlias = Literal["csv", "npz", "word2vec"]
 
 _ROWS_PER_BLOCK = 2**16  # Polars formats a much smaller block on one thread
@@ -22,15 +22,25 @@ def table(columns: Columns) -> Writer:
     return pl.DataFrame(columns).with_columns(pl.col(pl.String).replace("", None)).write_csv
 
 
+def pair_columns(dataset: Dataset, ends: tuple[str, str], pairs: np.ndarray) -> Columns:
+    source, target = (pl.Series(dataset.ids_of(kind)) for kind in ends)
+    return {"source": source.gather(pairs[0]), "target": target.gather(pairs[1])}
+
+
+def embedding_keys(dataset: Dataset, embeddings: Embeddings) -> dict[str, list[str]]:
+    keys = {"id": [name for kind in embeddings for name in dataset.ids_of(kind)]}
+    if len(embeddings) > 1:
+        keys["type"] = [kind for kind, rows in embeddings.items() for _ in range(len(rows))]
+    return keys
+
+
 def embedding_files(
     dataset: Dataset, embeddings: Embeddings, formats: Sequence[Format] = ("csv",)
 ) -> dict[str, Writer]:
     """Rows of several node types get a `type` beside their `id`, or word2vec keys `type:id`."""
     parts = list(embeddings.values())
     vectors = (parts[0] if len(parts) == 1 else torch.cat(parts)).numpy()
-    keys = {"id": [name for kind in embeddings for name in dataset.ids_of(kind)]}
-    if len(parts) > 1:
-        keys["type"] = [kind for kind, rows in embeddings.items() for _ in range(len(rows))]
+    keys = embedding_keys(dataset, embeddings)
 
     def csv(path: Path) -> None:
         header = [*keys, *(f"dim_{index}" for index in range(vectors.shape[1]))]

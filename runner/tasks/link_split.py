@@ -13,8 +13,8 @@ Ends = tuple[str, str]  # the node types of a pair
 
 
 class Examples(NamedTuple):
-    linked: Pairs
-    unlinked: Pairs
+    positive: Pairs
+    negative: Pairs
 
 
 class LinkSplit(NamedTuple):

@@ -45,6 +45,19 @@ def ranking_scores(
     return {name: float(values.mean()) for name, values in scores.items()}
 
 
+def sign_scores(positive: np.ndarray, negative: np.ndarray) -> dict[str, float]:
+    """From the logits of positive and of negative edges. `f1` is that of the positive ones."""
+    truth = np.arange(len(positive) + len(negative)) < len(positive)
+    predicted = np.concatenate([positive, negative]) > 0
+    both = classification_scores(truth.astype(int), predicted.astype(int))
+    return {
+        "auc": ranking_scores(positive, negative, [])["auc"],
+        "accuracy": both["accuracy"],
+        "f1": classification_scores(truth[:, None], predicted[:, None])["micro_f1"],
+        "macro_f1": both["macro_f1"],
+    }
+
+
 def agreement_scores(truth: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
     from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 

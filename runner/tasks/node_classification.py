@@ -1,5 +1,6 @@
 """Predict each target node's class, or classes, from the labels of some."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
@@ -16,7 +17,7 @@ from runner.tasks.metrics import classification_scores
 from runner.tasks.objectives import LabelObjective, decide
 from runner.tasks.probes import han_protocol_scores
 from runner.tasks.splits import Fraction, SplitChoice, choose_split, part_names
-from runner.tasks.task import Embeddings, EncoderMaker, Outcome, Task
+from runner.tasks.task import Embeddings, EncoderMaker, Outcome, Task, Writer
 
 
 class NodeClassification(Task[LabelObjective]):
@@ -35,12 +36,12 @@ class NodeClassification(Task[LabelObjective]):
             raise IncompatibleError(
                 "This dataset has no labels to predict. Use task=link_prediction or embedding."
             )
-        self.training_data = dataset.without_labels()
         self._labels, self._seed, self._rule, self._probe = dataset.labels, seed, protocol, probe
         self._knn_fraction = knn_fraction
         self._split, self.protocol = choose_split(
             dataset.labels, dataset.split, split, seed, stratify=stratify
         )
+        self.training_data = dataset.for_training(self._split.train)
         if protocol == "knn":
             if dataset.labels.is_multi:
                 raise IncompatibleError("task.protocol=knn needs one label for each node.")
@@ -57,9 +58,8 @@ class NodeClassification(Task[LabelObjective]):
         return LabelObjective(make_encoder, view, self._labels, self._split, embeddings=embeddings)
 
     def score(self, trained: LabelObjective) -> Outcome:
-        encoded = trained.encode()
-        exported = {self.training_data.target: encoded} if self._rule == "knn" else {}
-        return self._outcome(trained.head(encoded), exported)
+        encoded = {self.training_data.target: trained.encode()}
+        return self._outcome(trained.head, encoded, export=self._rule == "knn")
 
     def probe(self, embeddings: Embeddings) -> Outcome:
         """One-vs-rest logistic regression."""
@@ -73,13 +73,17 @@ class NodeClassification(Task[LabelObjective]):
             classifier = logistic_regression(*examples(self._split.train))
         else:
             classifier = tuned_logistic_regression(*map(examples, self._split[:2]))
-        logits = classifier(x)
+        if labels.is_multi:
+            return self._outcome(lambda z: classifier(z), embeddings, export=True)
         return self._outcome(
-            logits if labels.is_multi else functional.logsigmoid(logits), embeddings
+            lambda z: functional.logsigmoid(classifier(z)), embeddings, export=True
         )
 
-    def _outcome(self, logits: Tensor, embeddings: Embeddings) -> Outcome:
+    def _outcome(
+        self, classify: Callable[[Tensor], Tensor], embeddings: Embeddings, *, export: bool
+    ) -> Outcome:
         labels, data = self._labels, self.training_data
+        logits = classify(embeddings[data.target])
         predicted = decide(logits, labels.is_multi)
         if self._rule == "top_k" and labels.is_multi:
             places = logits.argsort(dim=1, descending=True, stable=True).argsort(1).numpy()
@@ -92,14 +96,24 @@ class NodeClassification(Task[LabelObjective]):
             rows, classes = embeddings[data.target].numpy()[nodes], len(labels.names)
             return han_protocol_scores(rows, truth, classes, self._knn_fraction, self._seed)
 
+        known: Columns = {"split": part_names(data, self._split), "label": labels.as_text()}
+        files = {"predictions.csv": self._table(data, known, logits, predicted)}
+        files |= embedding_files(data, embeddings) if export else {}
+
+        def readout(graph: Dataset, z: Embeddings) -> Writer:
+            if graph.graph is data.graph:
+                return files["predictions.csv"]
+            new_logits = classify(z[graph.target])
+            return self._table(graph, {}, new_logits, decide(new_logits, labels.is_multi))
+
+        return Outcome(scores(self._split.val), scores(self._split.test), files, readout)
+
+    def _table(
+        self, data: Dataset, known: Columns, logits: Tensor, predicted: np.ndarray
+    ) -> Writer:
+        labels = self._labels._replace(classes=predicted)
         chances = (logits.sigmoid() if labels.is_multi else logits.softmax(1)).numpy().T
-        columns: Columns = {
-            "id": data.target_ids,
-            "split": part_names(data, self._split),
-            "label": labels.as_text(),
-            "prediction": labels._replace(classes=predicted).as_text(),
-        }
-        columns |= {f"p_{name}": p for name, p in zip(labels.names, chances, strict=True)}
-        files = {"predictions.csv": table(columns)}
-        files |= embedding_files(data, embeddings) if embeddings else {}
-        return Outcome(scores(self._split.val), scores(self._split.test), files)
+        columns: Columns = {"id": data.target_ids, **known, "prediction": labels.as_text()}
+        return table(
+            columns | {f"p_{name}": p for name, p in zip(labels.names, chances, strict=True)}
+        )

@@ -1,5 +1,7 @@
 """Simple learners that read frozen embeddings."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
@@ -11,14 +13,13 @@ _REPEATS = 10
 _NEIGHBOURS = 5
 
 
-def k_means(embeddings: np.ndarray, clusters: int, seed: int) -> np.ndarray:
+def k_means(embeddings: np.ndarray, clusters: int, seed: int) -> Callable[[np.ndarray], np.ndarray]:
+    """Gives the nearest cluster of each row."""
     from sklearn.cluster import KMeans
 
     # With more than two threads, scikit-learn adds up its centres in the order that they finish.
     with threadpool_limits(min(2, torch.get_num_threads()), user_api="openmp"):
-        return np.asarray(
-            KMeans(clusters, n_init=_RESTARTS, random_state=seed).fit_predict(embeddings)
-        )
+        return KMeans(clusters, n_init=_RESTARTS, random_state=seed).fit(embeddings).predict
 
 
 def han_protocol_scores(
@@ -39,9 +40,9 @@ def han_protocol_scores(
         knn = KNeighborsClassifier(min(_NEIGHBOURS, known_count)).fit(
             embeddings[known], truth[known]
         )
-        clusters = k_means(embeddings, min(classes, len(truth)), int(rng.integers(2**31)))
+        nearest = k_means(embeddings, min(classes, len(truth)), int(rng.integers(2**31)))
         repeats.append(
             classification_scores(truth[scored], knn.predict(embeddings[scored]))
-            | agreement_scores(truth, clusters)
+            | agreement_scores(truth, nearest(embeddings))
         )
     return {name: float(np.mean([scores[name] for scores in repeats])) for name in repeats[0]}

@@ -11,6 +11,7 @@ from runner.datasets.dataset import Dataset
 from runner.errors import IncompatibleError
 from runner.models.contracts import Encoder, PairScorer
 from runner.models.views import View
+from runner.tasks.pair_scores import PairScores
 from runner.trainer import GradientObjective
 
 Embeddings: TypeAlias = dict[str, Tensor]  # by node type, the target type first
@@ -33,11 +34,25 @@ class EncoderObjective(GradientObjective):
         """The encoder's output for the target nodes."""
         return self.encoder(self.view)[next(iter(self.view.rows.values()))]
 
+    def embed(self, dataset: Dataset, view: View) -> Embeddings:
+        """Of the graph that it was trained on, or of another."""
+        return by_type(self.encoder(view), view)
+
+
+NodeReadout: TypeAlias = Callable[[Dataset, Embeddings], Writer]
+
+
+class PairReadout(NamedTuple):
+    ends: tuple[str, str]
+    scores: Callable[[Embeddings], PairScores]
+    ranks_links: bool
+
 
 class Outcome(NamedTuple):
     val: dict[str, float]
     test: dict[str, float]
     files: dict[str, Writer]  # by name in the run's folder
+    readout: NodeReadout | PairReadout  # from any graph's embeddings to predictions
 
 
 _Trained = TypeVar("_Trained", bound=EncoderObjective)

@@ -52,8 +52,8 @@ def test_a_typed_pair_leaves_every_relation_that_joins_it():
     ends = choose_ends(dataset, None)
     remaining, val, test = split_links(dataset, ends, 0.6, 0.1, 0)
     expected = links.toarray()
-    assert not expected[*np.hstack([val.unlinked, test.unlinked])].any()
-    expected[*np.hstack([val.linked, test.linked])] = False
+    assert not expected[*np.hstack([val.negative, test.negative])].any()
+    expected[*np.hstack([val.positive, test.positive])] = False
     assert (remaining.between("user", "item").toarray() == expected).all()
     assert (remaining.between("item", "user").toarray() == expected.T).all()
 
@@ -72,7 +72,7 @@ def test_features_made_from_the_predicted_links_are_dropped(academic):
 def test_which_pairs_are_tested_does_not_touch_the_weights(model, academic, monkeypatch):
     def other_test_pairs(dataset, *arguments):
         """As if the graph had had other links, and the split had drawn exactly those."""
-        split = split_links(academic.without_labels(), *arguments)
+        split = split_links(academic.for_training(), *arguments)
         return split._replace(test=Examples(*reversed(split.test)))
 
     job = f"{LINKS} model={model} train.epochs=3"

@@ -1,0 +1,38 @@
+defaults:
+  - override /task@_global_.task: auto
+
+about:
+  summary: Your own tables of edges and nodes; CSV, TSV, edge lists, gzip or Parquet
+  kind: any
+
+_target_: runner.datasets.user.load.load
+edges: null  # a path; a list of them; or, by relation, a path or {path, source, target}
+nodes: null  # a path, or one for each node type
+directed: false
+bipartite: false
+target: null  # the node type that tasks are about; null: the labelled one, or the first source's
+metapaths: null  # null: derived from the relations
+
+# A column's name, or without a header its number. null: the column named like its role.
+columns:
+  source: null
+  target: null
+  weight: null
+  sign: null
+  time: null
+  source_type: null
+  target_type: null
+  id: null
+  split: null
+  type: null
+  label: null
+ignore: []
+categories: []  # columns whose numbers are codes
+label_separators: "|;"
+strict: true  # false: a column that is named above may be absent
+
+# null: as the file shows
+header: null
+separator: null
+decimal: null  # point or comma
+encoding: utf-8

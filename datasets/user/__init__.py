@@ -1,0 +1,1 @@
+"""Users' own graphs, from tables of edges and nodes."""

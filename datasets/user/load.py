@@ -1,0 +1,161 @@
+"""`dataset=files`: a dataset from a user's tables, with a summary of how they were read."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+import polars as pl
+from pydantic import BaseModel, ConfigDict
+
+from runner.datasets.dataset import Dataset, Metapaths
+from runner.datasets.user.edges import EdgeGroup
+from runner.datasets.user.graph import build_relations, to_dgl
+from runner.datasets.user.metapaths import derive_metapaths
+from runner.datasets.user.node_types import bipartite_ends, edge_groups
+from runner.datasets.user.nodes import (
+    ID,
+    LABEL,
+    SPLIT,
+    TYPE,
+    has_labels,
+    labels_and_split,
+    node_rows,
+)
+from runner.datasets.user.numbering import number_nodes
+from runner.datasets.user.options import TableOptions, simplified
+from runner.datasets.user.summary import summary
+from runner.datasets.user.table import Table, read_edge_table, read_node_table
+from runner.errors import UserError, suggest
+from runner.files import fingerprint
+
+
+class EdgeFile(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+    path: str
+    source: str  # node types
+    target: str
+
+
+def load(
+    *,
+    edges: str | list[str] | dict[str, str | EdgeFile] | None,
+    nodes: str | dict[str, str] | None,
+    directed: bool,
+    bipartite: bool,
+    target: str | None,
+    metapaths: Metapaths | None,
+    label_separators: str,
+    strict: bool,
+    **options: Unpack[TableOptions],
+) -> Dataset:
+    edge_files = list(_edge_files(edges))
+    node_files = (
+        dict[str | None, str](nodes) if isinstance(nodes, dict) else {None: nodes} if nodes else {}
+    )
+    paths = [*(path for _, path, _ in edge_files), *node_files.values()]
+    files = {path: fingerprint(Path(path).expanduser()) for path in paths}
+    # A number says nothing of which table it means, and these two roles are in both.
+    columns = {
+        role: name
+        for role, name in options["columns"].items()
+        if not (nodes and role in ("label", "type") and isinstance(name, int))
+    }
+    for_edges: TableOptions = {**options, "columns": columns}
+    edge_tables = [read_edge_table(Path(path).expanduser(), for_edges) for _, path, _ in edge_files]
+    node_tables = [read_node_table(Path(p).expanduser(), options) for p in node_files.values()]
+    if strict:
+        _require_named_columns(options, [*edge_tables, *node_tables])
+
+    parts = [
+        node_rows(*pair, label_separators) for pair in zip(node_tables, node_files, strict=True)
+    ]
+    blank = pl.DataFrame(schema={ID: pl.String, TYPE: pl.String})
+    listed = pl.concat([blank, *(part.select(ID, TYPE) for part in parts)])
+    groups = [
+        group
+        for (name, _, ends), table in zip(edge_files, edge_tables, strict=True)
+        for group in edge_groups(
+            table, name, ends or (bipartite_ends(table) if bipartite else None), listed
+        )
+    ]
+    # Nodes without a type are of the target type.
+    untyped = pl.col(TYPE).fill_null(target or groups[0].ends[0])
+    by_type = {
+        str(kind): rows.select(name for name in rows.columns if rows[name].count())
+        for part in parts
+        for (kind,), rows in part.with_columns(untyped).partition_by(TYPE, as_dict=True).items()
+    }
+    numbered = number_nodes(groups, by_type)
+    relations, counts = build_relations(groups, numbered.numberings, directed)
+    if not counts["edges"]:
+        raise UserError(f"{paths[0]} has no edge between two different nodes.")
+    graph, edge_classes = to_dgl(relations, numbered.numberings)
+    target = _target_type(target, groups, by_type)
+    labels, split, notes = labels_and_split(numbered.tables.get(target, blank))
+
+    dataset = Dataset(
+        graph,
+        target=target,
+        labels=labels,
+        split=split,
+        ids={kind: numbering.ids.to_list() for kind, numbering in numbered.numberings.items()},
+        attributes={
+            kind: attributes
+            for kind, rows in numbered.tables.items()
+            if (attributes := rows.drop(ID, TYPE, LABEL, SPLIT, strict=False)).width
+        },
+        edge_classes=edge_classes,
+        files=files,
+    )
+    notes = [*summary(dataset, [*edge_tables, *node_tables], numbered, counts, directed), *notes]
+    if metapaths is None and dataset.is_typed:
+        metapaths, derivation = derive_metapaths(dataset)
+        notes += derivation
+    return replace(dataset, metapaths=metapaths or {}, notes=notes)
+
+
+def _edge_files(
+    edges: str | list[str] | dict[str, str | EdgeFile] | None,
+) -> Iterator[tuple[str | None, str, tuple[str, str] | None]]:
+    """Each file's relation, path and node types."""
+    if not edges:
+        raise UserError("dataset=files needs a table of edges: add dataset.edges=PATH.")
+    if isinstance(edges, str):
+        yield None, edges, None
+    elif isinstance(edges, list):
+        yield from ((Path(path).name.partition(".")[0], path, None) for path in edges)
+    else:
+        for name, file in edges.items():
+            yield (
+                (name, file, None)
+                if isinstance(file, str)
+                else (name, file.path, (file.source, file.target))
+            )
+
+
+def _require_named_columns(options: TableOptions, tables: Sequence[Table]) -> None:
+    names = [name for table in tables for name in table.names]
+    asked = [(f"columns.{role}", name) for role, name in options["columns"].items()]
+    asked += [("ignore", name) for name in options["ignore"]]
+    asked += [("categories", name) for name in options["categories"]]
+    for key, name in asked:
+        if name is not None and simplified(name) not in map(simplified, names):
+            raise UserError(
+                f"dataset.{key}: no column is called {name}. {suggest(str(name), names)}"
+            )
+
+
+def _target_type(
+    asked: str | None, groups: Sequence[EdgeGroup], by_type: Mapping[str, pl.DataFrame]
+) -> str:
+    kinds = {*(kind for group in groups for kind in group.ends), *by_type}
+    if asked is not None and asked not in kinds:
+        raise UserError(f"dataset.target: there is no node type {asked}. {suggest(asked, kinds)}")
+    labelled = [kind for kind, rows in by_type.items() if has_labels(rows)]
+    if asked is None and len(labelled) > 1:
+        raise UserError(
+            f"{' and '.join(labelled)} nodes have labels. Choose with dataset.target=TYPE."
+        )
+    return asked or (labelled[0] if labelled else groups[0].ends[0])

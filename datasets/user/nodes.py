@@ -1,0 +1,126 @@
+"""What a table of nodes says: types, labels, splits and attributes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from runner.datasets.dataset import UNLABELLED, Labels, Split
+from runner.datasets.user.options import simplified
+from runner.datasets.user.table import Table
+from runner.datasets.user.values import is_numeric, numbers
+from runner.errors import UserError
+
+# In brackets, to keep clear of the names of attributes.
+ID, LABEL, SPLIT, TYPE = "(id)", "(label)", "(split)", "(type)"
+
+_PARTS = {"training": "train", "valid": "val", "validation": "val", "dev": "val", "testing": "test"}
+_MOST_CLASSES = 2000
+_FEWEST_NAMES = 20  # with more rows than this, a column without a repeat holds names
+_VALIDATION_SHARE = 0.2
+
+
+def node_rows(table: Table, kind: str | None, label_separators: str) -> pl.DataFrame:
+    """A row for each node, with its labels as a list. Its TYPE is null if nothing gives one."""
+    columns = {ID: table.required("id")}
+    if "type" in table.roles and kind is None:
+        columns[TYPE] = table.required("type")
+    if "split" in table.roles:
+        columns[SPLIT] = table.text("split").str.to_lowercase().replace(_PARTS)
+        wrong = ~columns[SPLIT].is_in(Split._fields)
+        table.refuse(wrong, table.roles["split"], "a split is train, val, test or blank.")
+    rows = pl.DataFrame(columns | _attributes(table))
+    if TYPE not in columns:
+        rows = rows.with_columns(pl.lit(kind, pl.String).alias(TYPE))
+
+    key = pl.struct(TYPE, pl.col(ID).str.normalize())
+    first = rows.select(key.is_first_distinct()).to_series()
+    if not first.all():
+        table.notes.append(f"{(~first).sum():,} repeated rows merged")
+        for name in rows.drop(ID, TYPE).columns:
+            differs = rows.select(pl.col(name).ne_missing(pl.col(name).first().over(key)))
+            column = table.roles["split"] if name == SPLIT else name
+            table.refuse(differs.to_series(), column, "an earlier row of this node differs.")
+    if "label" in table.roles:
+        text = table.text("label").str.normalize()
+        if not first.all():
+            joined = pl.col(LABEL).str.join("\0").over(key)
+            text = rows.with_columns(text.alias(LABEL)).select(joined).to_series()
+        for mark in label_separators:
+            text = text.str.replace_all(mark, "\0", literal=True)
+        stripped = text.str.split("\0").list.eval(pl.element().str.strip_chars())
+        rows = rows.with_columns(stripped.list.filter(pl.element() != "").alias(LABEL))
+    return rows.filter(first)
+
+
+def _attributes(table: Table) -> dict[str, pl.Series]:
+    columns: dict[str, pl.Series] = {}
+    for name in table.others:
+        cells = table.rows[name]
+        if isinstance(cells.dtype, pl.List | pl.Array) and cells.dtype.inner.is_numeric():
+            lengths = cells.cast(pl.List(pl.Float64)).list.len()
+            table.refuse(lengths != lengths.max(), name, "the column's vectors differ in length.")
+            vectors = cells.cast(pl.Array(pl.Float64, lengths.drop_nulls()[0])).arr.to_struct()
+            columns |= {
+                f"{name}[{i}]": x.fill_nan(None) for i, x in enumerate(vectors.struct.unnest())
+            }
+        elif is_numeric(table, name):
+            advice = f" Fix it, or say 'dataset.categories=[{name}]'."
+            columns[name] = numbers(table, name, advice)
+        elif cells.dtype.is_nested() or _holds_names(table, name):
+            table.notes.append(f"column {name} ignored, as it holds neither numbers nor categories")
+        else:
+            columns[name] = cells.cast(pl.String).str.normalize()
+    return columns
+
+
+def _holds_names(table: Table, name: str) -> bool:
+    values = table.rows[name].drop_nulls()
+    listed = simplified(name) in map(simplified, table.options["categories"])
+    return not listed and values.n_unique() == len(values) > _FEWEST_NAMES
+
+
+def has_labels(rows: pl.DataFrame) -> bool:
+    return LABEL in rows.columns and bool(rows[LABEL].list.len().sum())
+
+
+def labels_and_split(rows: pl.DataFrame) -> tuple[Labels | None, Split | None, Sequence[str]]:
+    """Also gives what the user should know of the split."""
+    if not has_labels(rows):
+        return None, None, []
+    labels = _labels(rows[LABEL])
+    return labels, *(_split(rows[SPLIT], labels) if SPLIT in rows.columns else (None, []))
+
+
+def _labels(lists: pl.Series) -> Labels:
+    pairs = lists.to_frame().with_row_index("node").explode(LABEL).drop_nulls().unique()
+    names = pairs[LABEL].unique().sort().to_list()
+    if len(names) > _MOST_CLASSES or len(names) == len(pairs) > _FEWEST_NAMES:
+        raise UserError(
+            f"The label column has {len(names):,} different values, such as {names[0]!r}: too many "
+            "for classes.\nChoose another with dataset.columns.label=NAME, or say "
+            "'dataset.ignore=[label]'."
+        )
+    nodes, classes = pairs["node"].to_numpy(), pairs[LABEL].cast(pl.Enum(names)).to_physical()
+    if pairs["node"].is_duplicated().any():
+        several = np.zeros((len(lists), len(names)), bool)
+        several[nodes, classes.to_numpy()] = True
+        return Labels(several, names)
+    sole = np.full(len(lists), UNLABELLED)
+    sole[nodes] = classes.to_numpy()
+    return Labels(sole, names)
+
+
+def _split(parts: pl.Series, labels: Labels) -> tuple[Split | None, Sequence[str]]:
+    labelled = labels.rarest() != UNLABELLED
+    train, val, test = (
+        np.flatnonzero(parts.eq_missing(part).to_numpy() & labelled) for part in Split._fields
+    )
+    if len(train) + bool(len(val)) < 2 or not (len(train) and len(test)):
+        return None, ["Ignored: the split column, as it lacks labelled train or test nodes."]
+    notes = []
+    if not len(val):
+        count = max(1, round(_VALIDATION_SHARE * len(train)))
+        val, train = map(np.sort, np.split(np.random.default_rng(0).permutation(train), [count]))
+        notes.append(f"The split has no val nodes, so {count:,} of its train nodes validate.")
+    return Split(train, val, test), notes

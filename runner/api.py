@@ -1,0 +1,132 @@
+"""Running an experiment from Python, on a graph in memory."""
+
+import re
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from hydra.core.override_parser.types import Quote, QuotedString
+
+from runner import experiment
+from runner.catalogue import Catalogue
+from runner.config_errors import explaining_config_errors
+from runner.datasets.user.frames import to_frame, to_frames
+from runner.errors import UserError
+from runner.files import fingerprint
+from runner.job import Job
+from runner.records import Record, Store
+from runner.restore import Restored
+from runner.tasks.exports import embedding_keys
+
+_TEXT_COLUMNS = ("id", "source", "target", "split", "prediction")
+
+
+@dataclass(frozen=True)
+class Result:
+    record: Record
+    folder: Path
+    catalogue: Catalogue
+
+    @property
+    def val(self) -> dict[str, float]:
+        return self.record.val
+
+    @property
+    def test(self) -> dict[str, float]:
+        return self.record.test
+
+    @property
+    def predictions(self) -> pl.DataFrame:
+        path = self.folder / "predictions.csv"
+        if not path.exists():
+            raise UserError(f"task={self.record.task} makes no predictions.")
+        names = pl.read_csv(path, n_rows=0, glob=False).columns
+        text = [*_TEXT_COLUMNS, *["label"] * ("id" in names)]
+        schema = {name: pl.String for name in text if name in names}
+        return pl.read_csv(path, schema_overrides=schema, glob=False)
+
+    @cached_property
+    def embeddings(self) -> dict[str | tuple[str, str], np.ndarray]:
+        """By id or, with several node types, by (type, id)."""
+        restored = Restored.of(self.folder, self.catalogue)
+        if not (by_type := restored.embeddings()):
+            raise UserError(f"model={self.record.model} makes no embeddings.")
+        keys = embedding_keys(restored.job.dataset, by_type)
+        names = zip(keys["type"], keys["id"], strict=True) if "type" in keys else keys["id"]
+        rows = (row for vectors in by_type.values() for row in vectors.numpy())
+        return dict(zip(names, rows, strict=True))
+
+
+def run(
+    graph: Any,
+    nodes: Any = None,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    config_dir: str | Path | None = None,
+    **keywords: Any,
+) -> Result:
+    """Run an experiment on a DGL graph, a NetworkX graph, or DataFrames of edges and nodes.
+
+    Settings are those of the command line: `model="gat"`, `train={"epochs": 50}` or
+    `settings={"model.dim": 16}`. A mistake or a failed run raises `UserError`.
+    """
+    catalogue = Catalogue(Path(config_dir) if config_dir else None)
+    catalogue.refuse_hidden_files()
+    frames = to_frames(graph)
+    if frames.edges.is_empty():
+        raise UserError("The graph has no edges.")
+    tables = {"edges": frames.edges, "nodes": frames.nodes if nodes is None else to_frame(nodes)}
+    asked = dict(_dotted({**(settings or {}), **keywords}))
+    # As files, they take the one way in that `predict` can take again.
+    store = Store(Path(asked.get("output_dir", "outputs")).expanduser().absolute())
+    paths = {
+        f"dataset.{n}": _kept(n, rows, store) for n, rows in tables.items() if rows is not None
+    }
+    every = {"dataset": "files", "dataset.directed": frames.directed, **paths, **asked}
+    with explaining_config_errors(catalogue):
+        job = Job.compose(
+            [f"{key}={_for_hydra(x)}" for key, x in every.items()], catalogue.config_dir
+        )
+    _ = job.plan
+    record = experiment.run(job)
+    if record.status != "finished":
+        raise UserError(record.error)
+    return Result(record, store.folder(record), catalogue)
+
+
+def _dotted(settings: Mapping[str, Any]) -> Sequence[tuple[str, Any]]:
+    return [
+        pair
+        for key, value in settings.items()
+        for pair in (
+            [(f"{key}.{inner}", x) for inner, x in value.items()]
+            if isinstance(value, Mapping) and "." not in key
+            else [(key, value)]
+        )
+    ]
+
+
+def _for_hydra(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ",".join(f"{key}:{_for_hydra(x)}" for key, x in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(_for_hydra, value))}]"
+    if isinstance(value, str | Path):
+        if re.fullmatch(r"(?!(?:true|false|null|inf|nan)$)[a-z][a-z_0-9]*", str(value)):
+            return str(value)
+        return QuotedString(str(value).replace("${", r"\${"), Quote.single).with_quotes()
+    return "null" if value is None else str(value)
+
+
+def _kept(name: str, rows: pl.DataFrame, store: Store) -> Path:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"{name}.parquet")
+        rows.write_parquet(path)
+        files = {str(path): fingerprint(path)}
+        store.keep(files)
+    return store.kept(files)[str(path)]

@@ -1,0 +1,127 @@
+"""`python -m runner predict run=DIR`: put a finished run to use."""
+
+import logging
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from omegaconf import OmegaConf
+from pydantic import PositiveInt
+
+from runner.catalogue import Catalogue
+from runner.datasets.dataset import Dataset
+from runner.datasets.user.lookup import read_nodes, read_pairs
+from runner.datasets.user.options import TableOptions
+from runner.errors import UserError
+from runner.files import replacing
+from runner.restore import Restored
+from runner.settings import Section, check
+from runner.tasks.exports import pair_columns, table
+from runner.tasks.link_split import pair_space
+from runner.tasks.pair_scores import in_blocks
+from runner.tasks.task import Embeddings, PairReadout, Writer
+from runner.tasks.top_links import top_links
+
+_DEFAULT_TOP = 10
+_log = logging.getLogger(__name__)
+
+
+class Request(Section):
+    run: str
+    pairs: str | None = None
+    top: PositiveInt | None = None
+    sources: str | None = None
+    header: bool | None = None  # of the pairs or sources
+    dataset: dict[str, Any] | None = None  # a new graph
+    output: str | None = None
+    output_dir: str = "outputs"
+
+
+def predict(arguments: Sequence[str], catalogue: Catalogue) -> None:
+    request = _parse(arguments)
+    output = _output_path(request)
+    restored = Restored.of(Path(request.run).expanduser(), catalogue)
+    readout = restored.outcome.readout
+    if not isinstance(readout, PairReadout) and (request.pairs or request.top or request.sources):
+        raise UserError(
+            f"This run's task is {restored.record.task}. For pairs, train task=link_prediction."
+        )
+    dataset, embeddings = restored.job.dataset, restored.embeddings()
+    if request.dataset:
+        dataset, embeddings = restored.embed_new(request.dataset)
+        for note in dataset.notes:
+            _log.info("%s", note)
+
+    with torch.no_grad():
+        if isinstance(readout, PairReadout):
+            write = _pair_predictions(
+                request, _reading(request, restored), readout, dataset, embeddings
+            )
+        else:
+            write = readout(dataset, embeddings)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(output) as scratch:
+        write(scratch)
+    print(f"Predictions: {output}")
+
+
+def _parse(arguments: Sequence[str]) -> Request:
+    values = OmegaConf.create()
+    for override in OverridesParser.create().parse_overrides(list(arguments)):
+        if override.is_sweep_override():
+            raise UserError(f"{override.input_line} has several values, and predict takes one.")
+        OmegaConf.update(values, override.key_or_group, override.value())
+    if "run" not in values:
+        raise UserError("predict needs run=DIR: a folder in outputs/runs.")
+    request = check(Request, OmegaConf.to_container(values))  # type: ignore[arg-type]
+    if request.pairs and (request.top or request.sources):
+        raise UserError("Ask for pairs=FILE or for the top links, not both.")
+    return request
+
+
+def _output_path(request: Request) -> Path:
+    if request.output is None:
+        name = f"{datetime.now():%Y%m%d-%H%M%S-%f}.csv"
+        return Path(request.output_dir).expanduser().absolute() / "predictions" / name
+    if (path := Path(request.output).expanduser().absolute()).exists():
+        raise UserError(f"{path} exists. Delete it, or choose another output.")
+    return path
+
+
+def _reading(request: Request, restored: Restored) -> TableOptions:
+    """The pairs or sources may name their columns as the run's own files did."""
+    section = restored.job.config["dataset"]
+    return TableOptions(
+        columns=section.get("columns", {}),
+        encoding=section.get("encoding", "utf-8"),
+        header=request.header,
+        ignore=[],
+        categories=[],
+        separator=None,
+        decimal=None,
+    )
+
+
+def _pair_predictions(
+    request: Request,
+    reading: TableOptions,
+    readout: PairReadout,
+    dataset: Dataset,
+    embeddings: Embeddings,
+) -> Writer:
+    ends, scores = readout.ends, readout.scores(embeddings)
+    if request.pairs:
+        pairs = read_pairs(Path(request.pairs).expanduser(), reading, dataset, ends)
+        return table(pair_columns(dataset, ends, pairs) | {"score": in_blocks(scores, pairs)})
+    if not readout.ranks_links:
+        raise UserError("This run predicts the signs of given pairs. Add pairs=FILE.")
+    sources = np.arange(dataset.graph.num_nodes(ends[0]))
+    if request.sources:
+        sources = read_nodes(Path(request.sources).expanduser(), reading, dataset, ends[0])
+    known = pair_space(dataset, ends).as_matrix()
+    pairs, ranks, values = top_links(scores, sources, known, request.top or _DEFAULT_TOP)
+    return table(pair_columns(dataset, ends, pairs) | {"rank": ranks, "score": values})

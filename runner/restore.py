@@ -1,0 +1,126 @@
+"""A finished run, brought back from its folder."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from runner.catalogue import GROUPS, Catalogue, read_yaml
+from runner.datasets.dataset import Dataset
+from runner.errors import IncompatibleError, UserError
+from runner.job import Job
+from runner.learners import Learner, join
+from runner.models.views import View
+from runner.pipeline import WEIGHTS_FILE, score_once, view_for
+from runner.records import CONFIG_FILE, Record, Store, read_record
+from runner.runtime import seed_everything, use_threads
+from runner.tasks.task import Embeddings, Outcome, Task
+
+
+@dataclass(frozen=True)
+class Restored:
+    record: Record
+    job: Job
+    task: Task[Any]
+    view: View
+    learner: Learner
+
+    @classmethod
+    def of(cls, folder: Path, catalogue: Catalogue) -> Restored:
+        """It reads the copies that the run kept of a user's files, not the files themselves."""
+        record = read_record(folder)
+        if record.status != "finished":
+            raise UserError(f"The run in {folder} did not finish: it is {record.status}.")
+        config = read_yaml(folder / CONFIG_FILE)
+        _require_known_code(config, catalogue)
+        kept = Store(folder.resolve().parent.parent).kept(record.files)
+        config["dataset"] = _with_paths(config["dataset"], kept)
+        job = Job(config, {group: getattr(record, group) for group in GROUPS}, record.overrides)
+
+        use_threads(record.threads)
+        task = job.plan.make_task(job.dataset, record.seed)
+        view = view_for(job.plan, task.training_data)
+        seed_everything(record.seed)
+        learner = join(job.plan.make_model, task, view)
+        try:
+            weights = torch.load(folder / WEIGHTS_FILE, weights_only=True)
+            learner.objective.eval().load_state_dict(weights)
+        except (pickle.UnpicklingError, RuntimeError, EOFError, TypeError) as error:
+            raise UserError(
+                f"{folder / WEIGHTS_FILE} is damaged, or holds more than this model's tensors."
+            ) from error
+        return cls(record, job, task, view, learner)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        return score_once(self.learner, self.record.seed)
+
+    @torch.no_grad()
+    def embeddings(self) -> Embeddings:
+        return self.learner.embed(self.task.training_data, self.view)
+
+    @torch.no_grad()
+    def embed_new(self, settings: Mapping[str, Any]) -> tuple[Dataset, Embeddings]:
+        """The graph that these dataset settings change the run's into, and its embeddings."""
+        old, model = self.task.training_data, self.record.model
+        if self.job.plan.declaration.reads == "links":
+            raise IncompatibleError(
+                f"{model} knows only the nodes and edges that it was trained on.\n"
+                "Run it on the new graph, or train a model that reads features, such as graphsage."
+            )
+        needed = {*self.embeddings(), *getattr(self.view, "starts", {}).values()}
+        if lacking := sorted(needed - old.encodings.keys()):
+            raise IncompatibleError(
+                f"This run learned an input for each {' and '.join(lacking)} that it saw, so it "
+                "cannot take a new graph.\nTrain it with feature columns in dataset.nodes."
+            )
+        section = (
+            self.job.config["dataset"]
+            | dict(settings)
+            | {
+                "target": old.target,
+                "metapaths": old.metapaths,
+                "categories": [
+                    name for encoding in old.encodings.values() for name in encoding.categories
+                ],
+                "columns": self.job.config["dataset"]["columns"] | settings.get("columns", {}),
+                "strict": False,
+            }
+        )
+        new = replace(self.job, config=self.job.config | {"dataset": section})
+        new_data = new.dataset
+        if new_data.graph.ntypes != old.graph.ntypes:
+            raise UserError(
+                f"The new graph must have the node types {', '.join(old.graph.ntypes)}."
+            )
+        new_data = new_data.encoded(old.encodings)
+        return new_data, self.learner.embed(new_data, view_for(self.job.plan, new_data))
+
+
+def _require_known_code(config: Mapping[str, Any], catalogue: Catalogue) -> None:
+    """A run's folder may be a stranger's, and `_target_` names code to call."""
+    for group in GROUPS:
+        target = config.get(group, {}).get("_target_")
+        known = [option.get("_target_") for option in catalogue.options(group).values()]
+        if target is None or target not in known:
+            raise UserError(
+                f"This run's {group} is {target}, which no config file here names.\n"
+                "If it is yours, add --config-dir with the folder of its YAML file."
+            )
+
+
+def _with_paths(section: Mapping[str, Any], kept: Mapping[str, Path]) -> dict[str, Any]:
+    def swapped(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: swapped(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [swapped(item) for item in value]
+        return str(kept[value]) if isinstance(value, str) and value in kept else value
+
+    return {key: swapped(v) if key in ("edges", "nodes") else v for key, v in section.items()}
