@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from statistics import median
 
-from benchmarks import embedding, neural
+from benchmarks import embedding, loading, neural
 from benchmarks.processes import run_module
 from runner.catalogue import Table
 from runner.display import print_table
@@ -22,6 +22,7 @@ CASES = {
     "start-up": start_up,
     **{f"neural-{c.model}-{c.dataset}": partial(neural.compare, c) for c in neural.CASES},
     **{f"embedding-{c.name}": partial(embedding.compare, c) for c in embedding.CASES},
+    "loading": loading.load_times,
     "embedding-growth": embedding.growth,
 }
 

@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -65,15 +65,14 @@ class Result:
 def run(
     graph: Any,
     nodes: Any = None,
-    settings: Mapping[str, Any] | None = None,
     *,
     config_dir: str | Path | None = None,
-    **keywords: Any,
+    **settings: Any,
 ) -> Result:
     """Run an experiment on a DGL graph, a NetworkX graph, or DataFrames of edges and nodes.
 
-    Settings are those of the command line: `model="gat"`, `train={"epochs": 50}` or
-    `settings={"model.dim": 16}`. A mistake or a failed run raises `UserError`.
+    Settings are those of the command line: `model="gat"`, `train={"epochs": 50}`, or both a name and
+    its settings as `model={"name": "gat", "heads": 4}`. A mistake or a failed run raises `UserError`.
     """
     catalogue = Catalogue(Path(config_dir) if config_dir else None)
     catalogue.refuse_hidden_files()
@@ -81,7 +80,7 @@ def run(
     if frames.edges.is_empty():
         raise UserError("The graph has no edges.")
     tables = {"edges": frames.edges, "nodes": frames.nodes if nodes is None else to_frame(nodes)}
-    asked = dict(_dotted({**(settings or {}), **keywords}))
+    asked = dict(_dotted(settings))
     # As files, they take the one way in that `predict` can take again.
     store = Store(Path(asked.get("output_dir", "outputs")).expanduser().absolute())
     paths = {
@@ -99,16 +98,14 @@ def run(
     return Result(record, store.folder(record), catalogue)
 
 
-def _dotted(settings: Mapping[str, Any]) -> Sequence[tuple[str, Any]]:
-    return [
-        pair
-        for key, value in settings.items()
-        for pair in (
-            [(f"{key}.{inner}", x) for inner, x in value.items()]
-            if isinstance(value, Mapping) and "." not in key
-            else [(key, value)]
-        )
-    ]
+def _dotted(settings: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from (
+                (key if name == "name" else f"{key}.{name}", x) for name, x in value.items()
+            )
+        else:
+            yield key, value
 
 
 def _for_hydra(value: Any) -> str:

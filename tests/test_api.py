@@ -41,9 +41,8 @@ def test_a_graph_in_memory_gives_the_run_of_its_files(convert):
 def test_embeddings_are_the_written_ones_by_id():
     result = run(
         nx.les_miserables_graph(),
-        model="node2vec",
+        model={"name": "node2vec", "dim": 4, "walks": 1},
         task="embedding",
-        settings={"model.dim": 4, "model.walks": 1},
     )
     for name, *vector in map(dict.values, read_rows(result.folder / "embeddings.csv")):
         np.testing.assert_array_equal(result.embeddings[name], np.float32(vector))

@@ -38,6 +38,21 @@ def test_the_example_model_trains_from_outside_the_package():
     assert (row["model"], float(row["test_accuracy"]) > 0.7) == ("smooth", True)
 
 
+def test_the_example_dataset_has_a_name_like_a_built_in_one():
+    write("writes.csv", "author,paper\n" + "".join(f"{a},{a % 2}\n" for a in range(10, 40)))
+    write("cites.csv", "source,target\n0,1\n")
+    write("authors.csv", "id,field\n" + "".join(f"{a},f{a % 2}\n" for a in range(10, 40)))
+    assert process(*save_examples("own-data.md"), QUIET).returncode == 0
+    assert [(row["dataset"], row["test_accuracy"]) for row in read_rows()] == [("library", "1.0")]
+
+
+def test_the_python_example_runs(monkeypatch):
+    monkeypatch.setenv("WANDB_MODE", "disabled")
+    names = {}
+    exec(re.search("```python(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[1], names)
+    assert names["result"].test["accuracy"] > 0.7
+
+
 def test_the_example_claim_runs():
     assert process(*save_examples("reproduction.md"), QUIET).returncode == 0
     assert [row["seeds"] for row in read_rows(Path("outputs/reproduce.csv"))] == ["5"]

@@ -24,7 +24,7 @@ class EdgeGroup(NamedTuple):
 
 
 def edge_rows(table: Table) -> pl.DataFrame:
-    columns = {SOURCE: table.required("source"), TARGET: table.required("target")}
+    columns = {SOURCE: table.ids("source"), TARGET: table.ids("target")}
     readers: dict[str, Callable[[Table, str], pl.Series]] = {
         WEIGHT: _weights,
         SIGN: signs,
@@ -45,6 +45,9 @@ def edge_rows(table: Table) -> pl.DataFrame:
         table.notes[-1] += f" (if one is a weight, say dataset.columns.weight={features[0]})"
     if unused := [name for name in table.others if name not in features]:
         table.notes.append(f"text columns ignored: {', '.join(unused)}")
+    # The text of the numbers is not needed again, and takes twice their memory.
+    numeric = [name for role, name in table.roles.items() if role in (WEIGHT, TIME)]
+    table.rows = table.rows.drop(*numeric, *features)
     return pl.DataFrame(columns).with_row_index(ROW)
 
 

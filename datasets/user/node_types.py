@@ -57,7 +57,7 @@ def _looked_up(table: Table, role: Role, ids: pl.Series, nodes: pl.DataFrame) ->
     typed = nodes.select(pl.col(ID).str.normalize(), TYPE).drop_nulls()
     if typed[TYPE].n_unique() <= 1:
         return typed[TYPE][0] if len(typed) else NODE
-    ids, shared = ids.str.normalize(), typed[ID].is_duplicated()
+    ids, shared = ids.cast(pl.String).str.normalize(), typed[ID].is_duplicated()
     problem = f"nodes of several types have this id. Add a {role}_type column."
     table.refuse(ids.is_in(typed[ID].filter(shared).implode()), table.roles[role], problem)
     typed = typed.filter(~shared)

@@ -20,15 +20,18 @@ class Numbering:
     """
 
     def __init__(self, columns: Sequence[pl.Series]) -> None:
-        spellings = pl.concat([column.unique() for column in columns]).unique()
-        found = pl.DataFrame({"id": spellings, "key": spellings.str.normalize()})
-        found = found.sort(pl.col("key").cast(pl.Int64, strict=False), "key", "id", nulls_last=True)
-        first = found["key"].is_first_distinct()
-        self.ids = found["id"].filter(first)
-        self._spellings, self._numbers = pl.Enum(found["id"]), first.cum_sum().cast(pl.Int32) - 1
+        # Categories keep their codes for as long as something holds them.
+        self._held = pl.concat([column.cast(pl.Categorical) for column in columns]).unique()
+        spellings = self._held.cast(pl.String)
+        found = pl.DataFrame(
+            {"id": spellings, "key": spellings.str.normalize(), "code": self._held.to_physical()}
+        ).sort(pl.col("key").cast(pl.Int64, strict=False), "key", "id", nulls_last=True)
+        first, codes = found["key"].is_first_distinct(), found["code"].to_numpy()
+        self.ids, self._by_code = found["id"].filter(first), np.empty(codes.max() + 1, np.int32)
+        self._by_code[codes] = first.cum_sum().to_numpy() - 1
 
     def __call__(self, ids: pl.Series) -> pl.Series:
-        return self._numbers.gather(ids.cast(self._spellings).to_physical()).alias(ids.name)
+        return pl.Series(ids.name, self._by_code[ids.cast(pl.Categorical).to_physical().to_numpy()])
 
 
 class Nodes(NamedTuple):

@@ -48,6 +48,12 @@ class Table:
         self.refuse(cells.is_null(), self.roles[role], f"every row needs its {role}.")
         return cells
 
+    def ids(self, role: Role) -> pl.Series:
+        """As categories, which are hashed once and then take four bytes each."""
+        ids = self.required(role).cast(pl.Categorical)
+        self.rows = self.rows.with_columns(ids)
+        return ids
+
     def refuse(self, wrong: pl.Series, column: str, problem: str) -> None:
         """Raise for the first row that is `wrong`, if there is one."""
         if wrong.any():
@@ -59,7 +65,7 @@ class Table:
     def place(self, row: int) -> str:
         if self.separator is None:
             return f"{self.path}, row {self.rows[LINE][row]}"
-        breaks = self.rows[:row].select(cs.string().str.count_matches("\n").sum())
+        breaks = self.rows[:row].select(pl.all().cast(pl.String).str.count_matches("\n").sum())
         return f"{self.path}, line {self.rows[LINE][row] + sum(breaks.row(0))}"
 
 
@@ -109,7 +115,9 @@ def _parquet(path: Path) -> pl.DataFrame:
 
 
 def _tidy(rows: pl.DataFrame, first_line: int) -> pl.DataFrame:
-    text = cs.string().str.strip_chars()
+    # Only the columns that need it, as each is copied.
+    untidy = [c.name for c in rows.select(cs.string()) if c.str.contains(r"^\s|\s$|^$").any()]
+    text = cs.by_name(untidy).str.strip_chars()
     rows = rows.with_columns(pl.when(text != "").then(text)).with_row_index(LINE, first_line)
     return rows.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))
 

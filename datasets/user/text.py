@@ -5,8 +5,9 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable
-from itertools import islice
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from runner.datasets.user.options import TableOptions
 from runner.errors import UserError
 
 _MOST_CHARACTERS = 2**31
+_BLOCK_CHARACTERS = 2**24
 _SEPARATORS = "\t;,|"  # on a tie the first wins, as text is likelier to hold the later ones
 _SAMPLE_LINES = 200
 _MOST_TITLE_LINES = 10
@@ -37,7 +39,7 @@ def read_cells(
     path: Path, options: TableOptions, least_width: int, is_header: Callable[[list[str]], bool]
 ) -> Cells:
     text = _decoded(path, options["encoding"])
-    separator = options["separator"] or _separator(text, least_width)
+    separator = options["separator"] or _separator(text, least_width, is_header)
     if separator == " ":
         text = _single_spaced(text)
     comment = _ANY_COMMENT if separator == " " else _COMMENT
@@ -70,12 +72,25 @@ def read_cells(
     if '"' in text:
         text = _well_quoted(text, separator, path, start + 1)
     names = [str(column) for column in range(1, len(rows[start]) + 2)]
-    content = f"{separator.join(names)}\n{text}".encode()
-    del text
-    cells = pl.read_csv(
-        content, separator=separator, infer_schema=False, truncate_ragged_lines=True
+    header = f"{separator.join(names)}\n"
+    parse = partial(
+        pl.read_csv, separator=separator, infer_schema=False, truncate_ragged_lines=True
     )
+    cells = pl.concat([parse((header + block).encode()) for block in _blocks(text)])
     return Cells(cells, start + 1, separator, headed, skipped)
+
+
+def _blocks(text: str) -> Iterator[str]:
+    """Whole rows, a few at a time, so that the text is never in memory twice."""
+    start = 0
+    while start < len(text):
+        stop = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
+        quotes = text.count('"', start, stop)
+        while quotes % 2:
+            last, stop = stop, text.find("\n", stop) + 1 or len(text)
+            quotes += text.count('"', last, stop)
+        yield text[start:stop]
+        start = stop
 
 
 def _decoded(path: Path, encoding: str) -> str:
@@ -113,10 +128,13 @@ def _split(line: str, separator: str) -> list[str]:
     return [cell.strip(' \t"') for cell in next(reader, [])]
 
 
-def _separator(text: str, least_width: int) -> str:
-    """The one that divides the most lines or, if none divides a third of them, a space."""
+def _separator(text: str, least_width: int, is_header: Callable[[list[str]], bool]) -> str:
+    """A known header's; or the one that divides most lines; or a space, if that is under a third."""
     lines = _lines(text, _SAMPLE_LINES + len(_leading_comments(text)))
     lines = [line.strip(" ") for line in lines if line.strip() and not _COMMENT.match(line)]
+    for line, mark in product(lines[:_MOST_TITLE_LINES], _SEPARATORS):
+        if len(cells := _split(line, mark)) > 1 and is_header(cells):
+            return mark
     divided = {mark: sum(len(_split(line, mark)) > 1 for line in lines) for mark in _SEPARATORS}
     best = max(divided, key=divided.__getitem__)
     if 3 * divided[best] >= len(lines):

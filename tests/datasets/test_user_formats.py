@@ -71,7 +71,8 @@ IDS = st.text("ab7 0,;\"'\n#=é北", min_size=1).map(str.strip).filter(bool)
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(IDS.filter(lambda name: "\n#" not in name), min_size=2, unique=True))
-def test_any_quoted_ids_are_kept_exactly(ids):
+def test_any_quoted_ids_are_kept_exactly(monkeypatch, ids):
+    monkeypatch.setattr(text, "_BLOCK_CHARACTERS", 5)
     file, pairs = io.StringIO(), list(pairwise(ids))
     csv.writer(file, quoting=csv.QUOTE_ALL).writerows([("source", "target"), *pairs])
     assert named_edges(load_files(file.getvalue(), directed=True)) == sorted(pairs)
