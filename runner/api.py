@@ -71,8 +71,8 @@ def run(
 ) -> Result:
     """Run an experiment on a DGL graph, a NetworkX graph, or DataFrames of edges and nodes.
 
-    Settings are those of the command line: `model="gat"`, `train={"epochs": 50}`, or both a name and
-    its settings as `model={"name": "gat", "heads": 4}`. A mistake or a failed run raises `UserError`.
+    Settings are those of the command line: `model="gat"`, `train={"epochs": 50}` or
+    `model={"name": "gat", "heads": 4}`. A mistake or a failed run raises `UserError`.
     """
     catalogue = Catalogue(Path(config_dir) if config_dir else None)
     catalogue.refuse_hidden_files()

@@ -76,7 +76,7 @@ class Catalogue:
             ]
             models.append([name, about.summary, ", ".join(reads), about.paper])
         datasets = [
-            [name, *_about(data, "summary", "kind"), "download" if "source" in data else "embedded"]
+            [name, *_about(data, "summary", "kind"), _origin(data)]
             for name, data in self.options("dataset").items()
         ]
         tasks = [
@@ -98,6 +98,10 @@ def read_yaml(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise UserError(f"{path} must hold `key: value` lines.")
     return content
+
+
+def _origin(dataset: Mapping[str, Any]) -> str:
+    return "download" if "source" in dataset else "your files" if "edges" in dataset else "embedded"
 
 
 def _about(option: Mapping[str, Any], *keys: str) -> list[str]:

@@ -12,6 +12,7 @@ from hydra.types import RunMode
 from omegaconf import DictConfig
 
 from runner.display import print_table, run_tables, sweep_table
+from runner.errors import UserError
 from runner.job import HYDRA_VERSION_BASE, Job, for_any_task
 from runner.records import Record, Store
 
@@ -23,6 +24,7 @@ def launch(arguments: Sequence[str]) -> bool:
     """Returns whether all went well. In a sweep, a skipped job is not a failure."""
     records: list[Record] = []
     stores: list[Store] = []
+    mistakes: list[UserError] = []
     sweeping = False
 
     @hydra.main(config_path="conf", config_name="config", version_base=HYDRA_VERSION_BASE)
@@ -31,7 +33,11 @@ def launch(arguments: Sequence[str]) -> bool:
         sweeping = HydraConfig.get().mode == RunMode.MULTIRUN
         job = Job.from_hydra(config, HydraConfig.get())
         if not sweeping:
-            _ = job.plan  # a mistyped command should leave no run behind
+            try:
+                _ = job.plan  # a mistyped command should leave no run behind
+            except UserError as error:
+                mistakes.append(error)  # raised outside, or Hydra adds a line of its own
+                return
 
         from runner.experiment import run
 
@@ -54,6 +60,8 @@ def launch(arguments: Sequence[str]) -> bool:
             print(f"\nRun folder: {folder}")
             print(f"            {', '.join(sorted(path.name for path in folder.iterdir()))}")
             print(f"Results:    {stores[0].results}")
+    if mistakes:
+        raise mistakes[0]
     statuses = {record.status for record in records}
     return "failed" not in statuses and statuses != {"skipped"}
 

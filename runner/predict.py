@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import OmegaConf
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
 from runner.catalogue import Catalogue
 from runner.datasets.dataset import Dataset
@@ -35,10 +35,14 @@ class Request(Section):
     pairs: str | None = None
     top: PositiveInt | None = None
     sources: str | None = None
-    header: bool | None = None  # of the pairs or sources
-    dataset: dict[str, Any] | None = None  # a new graph
+    dataset: dict[str, Any] = Field(default_factory=dict)  # a new graph, or how to read the pairs
     output: str | None = None
     output_dir: str = "outputs"
+    wandb: Any = None  # allowed as in every command, though nothing is logged
+
+
+class _Reading(Section):
+    dataset: TableOptions
 
 
 def predict(arguments: Sequence[str], catalogue: Catalogue) -> None:
@@ -51,7 +55,7 @@ def predict(arguments: Sequence[str], catalogue: Catalogue) -> None:
             f"This run's task is {restored.record.task}. For pairs, train task=link_prediction."
         )
     dataset, embeddings = restored.job.dataset, restored.embeddings()
-    if request.dataset:
+    if request.dataset.keys() - TableOptions.__annotations__:
         dataset, embeddings = restored.embed_new(request.dataset)
         for note in dataset.notes:
             _log.info("%s", note)
@@ -94,16 +98,14 @@ def _output_path(request: Request) -> Path:
 
 def _reading(request: Request, restored: Restored) -> TableOptions:
     """The pairs or sources may name their columns as the run's own files did."""
-    section = restored.job.config["dataset"]
-    return TableOptions(
-        columns=section.get("columns", {}),
-        encoding=section.get("encoding", "utf-8"),
-        header=request.header,
-        ignore=[],
-        categories=[],
-        separator=None,
-        decimal=None,
-    )
+    own, asked = restored.job.config["dataset"], request.dataset
+    options = {
+        "columns": own.get("columns", {}) | asked.get("columns", {}),
+        "encoding": asked.get("encoding", own.get("encoding", "utf-8")),
+        **{key: asked.get(key) for key in ("header", "separator", "decimal")},
+        **{key: asked.get(key, []) for key in ("ignore", "categories")},
+    }
+    return check(_Reading, {"dataset": options}).dataset
 
 
 def _pair_predictions(

@@ -69,6 +69,8 @@ class Restored:
     def embed_new(self, settings: Mapping[str, Any]) -> tuple[Dataset, Embeddings]:
         """The graph that these dataset settings change the run's into, and its embeddings."""
         old, model = self.task.training_data, self.record.model
+        if not self.record.files:
+            raise IncompatibleError("Only a run on your own files can take a new graph.")
         if self.job.plan.declaration.reads == "links":
             raise IncompatibleError(
                 f"{model} knows only the nodes and edges that it was trained on.\n"

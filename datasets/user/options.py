@@ -1,9 +1,10 @@
 """The settings of `dataset=files` that say how to read a table, and the names that it knows."""
 
 import re
-from typing import Annotated, Literal, TypeAlias, TypedDict
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
+from typing_extensions import TypedDict  # the one that pydantic can check on Python 3.11
 
 Role: TypeAlias = Literal[
     "source", "target", "source_type", "target_type", "weight", "sign", "time",

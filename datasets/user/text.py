@@ -129,7 +129,7 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _separator(text: str, least_width: int, is_header: Callable[[list[str]], bool]) -> str:
-    """A known header's; or the one that divides most lines; or a space, if that is under a third."""
+    """A known header's, or the one that divides most lines, or a space if that is very few."""
     lines = _lines(text, _SAMPLE_LINES + len(_leading_comments(text)))
     lines = [line.strip(" ") for line in lines if line.strip() and not _COMMENT.match(line)]
     for line, mark in product(lines[:_MOST_TITLE_LINES], _SEPARATORS):

@@ -46,7 +46,8 @@ DURING_A_RUN = {
 
 def error_of(command, capsys):
     assert cli(command) == 1
-    error = capsys.readouterr().err.partition("Error: ")[2]
+    before, _, error = capsys.readouterr().err.partition("Error: ")
+    assert "Error" not in before
     assert 1 <= len(error.splitlines()) <= 2
     return error
 

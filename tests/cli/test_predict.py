@@ -82,8 +82,8 @@ def test_top_links_for_some_nodes_of_a_typed_graph_stop_where_the_candidates_do(
             "task.between=[author,institute]"
         )
     )
-    write("who.csv", "id\n5\n2\n")
-    rows = read_rows(predict(folder, "sources=who.csv top=1000"))
+    write("who.csv", "who\n5\n2\n")
+    rows = read_rows(predict(folder, "sources=who.csv top=1000 dataset.header=true"))
     assert [row["source"] for row in rows] == ["5"] * 20 + ["2"] * 20  # of 21, one is their own
 
 
