@@ -12,7 +12,6 @@ from hydra.types import RunMode
 from omegaconf import DictConfig
 
 from runner.display import print_table, run_tables, sweep_table
-from runner.errors import UserError
 from runner.job import HYDRA_VERSION_BASE, Job, for_any_task
 from runner.records import Record, Store
 
@@ -24,31 +23,33 @@ def launch(arguments: Sequence[str]) -> bool:
     """Returns whether all went well. In a sweep, a skipped job is not a failure."""
     records: list[Record] = []
     stores: list[Store] = []
-    mistakes: list[UserError] = []
+    errors: list[Exception] = []
     sweeping = False
 
-    @hydra.main(config_path="conf", config_name="config", version_base=HYDRA_VERSION_BASE)
     def run_job(config: DictConfig) -> None:
         nonlocal sweeping
         sweeping = HydraConfig.get().mode == RunMode.MULTIRUN
         job = Job.from_hydra(config, HydraConfig.get())
         if not sweeping:
-            try:
-                _ = job.plan  # a mistyped command should leave no run behind
-            except UserError as error:
-                mistakes.append(error)  # raised outside, or Hydra adds a line of its own
-                return
+            _ = job.plan  # a mistyped command should leave no run behind
 
         from runner.experiment import run
 
         records.append(run(job))
         stores.append(Store(job.recording.output_path))
 
+    @hydra.main(config_path="conf", config_name="config", version_base=HYDRA_VERSION_BASE)
+    def run_jobs(config: DictConfig) -> None:
+        try:
+            run_job(config)
+        except Exception as error:
+            errors.append(error)  # raised later, or Hydra adds a line of its own
+
     # Hydra reads sys.argv, and prints its own errors unless it is told to raise them.
     sys.argv[1:] = _for_hydra(arguments)
     os.environ["HYDRA_FULL_ERROR"] = "1"
     try:
-        run_job()
+        run_jobs()
     finally:
         if sweeping and records:
             print_table(sweep_table(records))
@@ -60,8 +61,8 @@ def launch(arguments: Sequence[str]) -> bool:
             print(f"\nRun folder: {folder}")
             print(f"            {', '.join(sorted(path.name for path in folder.iterdir()))}")
             print(f"Results:    {stores[0].results}")
-    if mistakes:
-        raise mistakes[0]
+    if errors:
+        raise errors[0]
     statuses = {record.status for record in records}
     return "failed" not in statuses and statuses != {"skipped"}
 
