@@ -148,5 +148,5 @@ def _all_metapaths(dataset: Dataset, notes: list[str]) -> MetapathView:
 
 def _featureless(dataset: Dataset, kinds: list[str]) -> list[str]:
     missing = [kind for kind in kinds if kind not in dataset.features]
-    which = f"{', '.join(missing)} nodes" if dataset.is_typed else "the nodes"
+    which = f"{', '.join(missing)} nodes" if len(dataset.graph.ntypes) > 1 else "the nodes"
     return [f"No features for {which}: their inputs are learned."] * bool(missing)

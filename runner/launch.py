@@ -70,6 +70,7 @@ def launch(arguments: Sequence[str]) -> bool:
 def _for_hydra(arguments: Sequence[str]) -> list[str]:
     """Hydra's parser wants the flags on one side of the settings."""
     rest = [for_any_task(word) for word in arguments if word not in _SWEEP_FLAGS]
+    rest.sort(key=lambda word: not word.startswith("-") and ("=" in word or word.startswith("~")))
     return rest if len(rest) == len(arguments) else ["-m", *map(_left_to_the_jobs, rest)]
 
 

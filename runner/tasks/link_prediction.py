@@ -39,7 +39,7 @@ class LinkPrediction(PairTask):
     ) -> None:
         self.ends, self._probe = choose_ends(dataset, between), probe
         self.metrics = partial(ranking_scores, hits=hits)
-        which = f"{'-'.join(self.ends)} " if dataset.is_typed else ""
+        which = f"{'-'.join(self.ends)} " if len(dataset.graph.ntypes) > 1 else ""
         self.protocol = f"{share_names(*split)} split of {which}links, with as many non-links"
         self.protocol += "; dot product" * (probe == "dot")
         self.training_data, self.val, self.test = split_links(

@@ -27,6 +27,8 @@ BEFORE_A_RUN = {
     "train.batch_size=8": "whole graph",
     "model._target_=no.such.Model": "Cannot import",
     "output_dir=données": "\"output_dir='données'\"",
+    "dataset.edges=e.csv": "Add dataset=files",
+    "dataset=files": "add dataset.edges=PATH",
     "lsit": "Did you mean list?",
     "reproduce han-dbpl": "Did you mean han-dblp?",
     "--config-dir nowhere": "nowhere is not a folder",

@@ -173,6 +173,11 @@ def test_every_built_in_option_and_tuned_file_is_valid():
         assert plan(job).settings != plan(f"{job} ~tuned").settings
 
 
+def test_cfg_prints_the_settings_from_anywhere_on_the_line(capsys):
+    assert cli("dataset=cora --cfg job model=gat") == 0
+    assert yaml.safe_load(capsys.readouterr().out)["model"]["heads"] == 8
+
+
 def test_the_command_line_wins_over_a_tuned_file():
     widths = [plan(f"dataset=cora {more}").settings.model["dim"] for more in ("", "model.dim=5")]
     assert widths == [16, 5]

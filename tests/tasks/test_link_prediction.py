@@ -14,6 +14,7 @@ from runner.datasets.dataset import WEIGHT, Dataset, both_ways, build_graph
 from runner.errors import IncompatibleError, UserError
 from runner.tasks import link_prediction
 from runner.tasks.link_split import Examples, choose_ends, split_links
+from runner.tasks.logistic import Classifier
 from tests.support import finished, folder_of, plain, plan, random_links, read_rows, train
 
 LINKS = "task=link_prediction"
@@ -106,6 +107,21 @@ def test_every_model_is_scored_on_the_same_pairs_and_its_scores_follow_from_the_
         tested = [(int(r["label"]), float(r["score"])) for r in rows if r["split"] == "test"]
         assert record.test["auc"] == pytest.approx(roc_auc_score(*zip(*tested, strict=True)))
     assert len(seen) == 1
+
+
+def test_the_probes_scores_are_its_classifier_on_products_and_squared_differences():
+    classifier, u, v = (
+        Classifier(torch.randn(6, 1), torch.randn(1)),
+        torch.randn(4, 3),
+        torch.randn(5, 3),
+    )
+    features = torch.cat([u[:, None] * v, (u[:, None] - v).square()], dim=2)
+    expected, scores = (
+        classifier(features.flatten(0, 1)).view(4, 5),
+        link_prediction._expanded(classifier, u, v),
+    )
+    torch.testing.assert_close(scores(np.indices((4, 5)).reshape(2, -1)), expected.flatten())
+    torch.testing.assert_close(scores.against_all(np.arange(4)), expected)
 
 
 def test_a_heuristic_is_given_the_right_nodes_of_a_typed_graph(academic, tmp_path):
