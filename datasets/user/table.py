@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -111,7 +112,13 @@ def _parquet(path: Path) -> pl.DataFrame:
             rows = pl.read_parquet(file)
     except pl.exceptions.PolarsError as error:
         raise UserError(f"{path} is damaged or is not Parquet: {error}") from error
+    rows.columns = list(map(_literal, rows.columns))
     return rows.with_columns(cs.float().fill_nan(None))
+
+
+def _literal(name: str) -> str:
+    """Polars takes some names for patterns, and names in brackets are ours."""
+    return f"[{name}]" if re.fullmatch(r"\*|\^.*\$|\(.*\)", name, re.DOTALL) else name
 
 
 def _tidy(rows: pl.DataFrame, first_line: int) -> pl.DataFrame:
@@ -159,11 +166,11 @@ def _name_columns(table: Table, headed: bool) -> None:
         table.notes.append("no header")
         return
     header = dict(zip(columns, table.rows.select(columns).row(0), strict=True))
-    names = {column: name for column, name in header.items() if name}
+    names = {column: _literal(name) for column, name in header.items() if name}
     if repeated := [name for name, count in Counter(names.values()).items() if count > 1]:
         raise UserError(f"{table.place(0)}: two columns are called {repeated[0]}.")
     # Files that were joined together repeat the header.
-    is_header = pl.all_horizontal(pl.col(c).eq_missing(name) for c, name in names.items())
+    is_header = pl.all_horizontal(pl.col(c).eq_missing(header[c]) for c in names)
     rows = table.rows.filter(~is_header)
     # Columns without a name are dropped, but for the first: an index, which may hold the ids.
     names = {columns[0]: UNNAMED} | names

@@ -93,6 +93,11 @@ def test_features_take_their_statistics_from_the_training_rows_alone():
     ]
 
 
+def test_a_columns_name_is_never_a_pattern():
+    dataset = load_files(CHAIN, "id,*,^a$,(line)\na,1,2,3\n")
+    assert dataset.attributes["node"].row(0) == (1, 2, 3)
+
+
 def test_a_column_of_names_is_neither_features_nor_classes():
     rows = "".join(f"{node},name {node}\n" for node in ["a", *range(30)])
     assert not load_files(CHAIN, f"id,name\n{rows}").attributes
