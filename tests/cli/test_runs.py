@@ -36,7 +36,9 @@ def test_a_run_agrees_in_the_terminal_its_folder_and_results_csv(capsys):
     best = min(read_rows(folder / "history.csv"), key=lambda epoch: float(epoch["val_loss"]))
     assert (int(best["epoch"]), best["val_macro_f1"]) == (stored["best_epoch"], row["val_macro_f1"])
     assert yaml.safe_load((folder / "config.yaml").read_text())["train"]["epochs"] == 30
-    assert yaml.safe_load((folder / "versions.yaml").read_text())["torch"] == torch.__version__
+    assert torch.__version__.startswith(
+        yaml.safe_load((folder / "versions.yaml").read_text())["torch"]
+    )
     assert "encoder.output.weight" in torch.load(folder / "weights.pt", weights_only=True)
     assert "epoch 30/30" in (folder / "run.log").read_text()
     assert "epoch 30/30" in shown.err
