@@ -7,5 +7,6 @@ control: {name: mlp, overrides: [model=mlp]}
 metrics:
   accuracy:
     published: 0.830
+    pinned: {mean: 0.8297, sd: 0.0065, control: 0.5864}
     published_sd: 0.007
     pinned: {mean: 0.8302, sd: 0.0068, control: 0.5864}

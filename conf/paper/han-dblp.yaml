@@ -6,7 +6,7 @@ control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   macro_f1:
     published: 0.9224
-    pinned: {mean: 0.9252, sd: 0.0030, control: 0.7238}
+    pinned: {mean: 0.9252, sd: 0.0029, control: 0.7238}
   micro_f1:
     published: 0.9311
     pinned: {mean: 0.9337, sd: 0.0027, control: 0.7567}
