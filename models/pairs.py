@@ -25,7 +25,7 @@ class PairSpace:
     """
 
     def __init__(self, links: sp.sparray, *, same_nodes: bool) -> None:
-        self._same_nodes, self._shape, self._columns = same_nodes, links.shape, links.shape[1]
+        self._same_nodes, self._shape = same_nodes, links.shape
         links = sp.csr_array(sp.tril(links + links.T, -1) if same_nodes else links)
         links.sum_duplicates()
         self.linked: Pairs = np.array(links.nonzero(), np.int64)
@@ -46,7 +46,7 @@ class PairSpace:
             rows = ((1 + np.sqrt(1 + 8 * numbers)) / 2).astype(np.int64)
             rows -= self._first_number(rows) > numbers  # the root can round up past 2 ** 52
         else:
-            rows = numbers // self._columns
+            rows = numbers // self._shape[1]
         return np.stack([rows, numbers - self._first_number(rows)])
 
     def draw(self) -> tuple[Pairs, Pairs]:
@@ -58,7 +58,7 @@ class PairSpace:
         return linked, self.unlinked(np.sort(rng.integers(self.unlinked_count, size=count)))
 
     def _first_number(self, rows: np.ndarray | np.int64) -> np.ndarray | np.int64:
-        return rows * (rows - 1) // 2 if self._same_nodes else rows * self._columns
+        return rows * (rows - 1) // 2 if self._same_nodes else rows * self._shape[1]
 
 
 def pair_dots(first: Tensor, second: Tensor, pairs: Pairs, weight: Tensor | None = None) -> Tensor:

@@ -54,7 +54,7 @@ class Result:
     def embeddings(self) -> dict[str | tuple[str, str], np.ndarray]:
         """By id or, with several node types, by (type, id)."""
         restored = Restored.of(self.folder, self.catalogue)
-        if not (by_type := restored.embeddings()):
+        if not (by_type := restored.embeddings):
             raise UserError(f"model={self.record.model} makes no embeddings.")
         keys = embedding_keys(restored.job.dataset, by_type)
         names = zip(keys["type"], keys["id"], strict=True) if "type" in keys else keys["id"]

@@ -54,7 +54,7 @@ def predict(arguments: Sequence[str], catalogue: Catalogue) -> None:
         raise UserError(
             f"This run's task is {restored.record.task}. For pairs, train task=link_prediction."
         )
-    dataset, embeddings = restored.job.dataset, restored.embeddings()
+    dataset, embeddings = restored.job.dataset, restored.embeddings
     if request.dataset.keys() - TableOptions.__annotations__:
         dataset, embeddings = restored.embed_new(request.dataset)
         for note in dataset.notes:

@@ -61,6 +61,7 @@ class Restored:
     def outcome(self) -> Outcome:
         return score_once(self.learner, self.record.seed)
 
+    @cached_property
     @torch.no_grad()
     def embeddings(self) -> Embeddings:
         return self.learner.embed(self.task.training_data, self.view)
@@ -76,7 +77,7 @@ class Restored:
                 f"{model} knows only the nodes and edges that it was trained on.\n"
                 "Run it on the new graph, or train a model that reads features, such as graphsage."
             )
-        needed = {*self.embeddings(), *getattr(self.view, "starts", {}).values()}
+        needed = {*self.embeddings, *getattr(self.view, "starts", {}).values()}
         if lacking := sorted(needed - old.encodings.keys()):
             raise IncompatibleError(
                 f"This run learned an input for each {' and '.join(lacking)} that it saw, so it "

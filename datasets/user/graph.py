@@ -7,7 +7,16 @@ import dgl
 import polars as pl
 import torch
 
-from runner.datasets.dataset import EDGE, EDGE_FEATURES, EDGE_LABEL, SIGN, TIME, WEIGHT, Relation
+from runner.datasets.dataset import (
+    EDGE,
+    EDGE_FEATURES,
+    EDGE_LABEL,
+    SIGN,
+    TIME,
+    UNLABELLED,
+    WEIGHT,
+    Relation,
+)
 from runner.datasets.user.edges import FEATURE, SOURCE, TARGET, EdgeGroup, merge_repeats
 from runner.datasets.user.numbering import Numbering
 from runner.errors import UserError
@@ -67,7 +76,7 @@ def to_dgl(
         data = graph.edges[relation].data
         if EDGE_LABEL in rows.columns:
             indices = rows[EDGE_LABEL].cast(pl.Enum(classes)).to_physical().cast(pl.Int64)
-            rows = rows.with_columns(indices.fill_null(-1))
+            rows = rows.with_columns(indices.fill_null(UNLABELLED))
         for name in _STORED.keys() & rows.columns:
             data[name] = _tensor(rows[name]).to(_STORED[name])
         if features := [name for name in rows.columns if name.startswith(FEATURE)]:

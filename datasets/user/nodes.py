@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from runner.datasets.dataset import UNLABELLED, Labels, Split
-from runner.datasets.user.options import simplified
 from runner.datasets.user.table import Table
 from runner.datasets.user.values import is_numeric, numbers
 from runner.errors import UserError
@@ -76,8 +75,7 @@ def _attributes(table: Table) -> dict[str, pl.Series]:
 
 def _holds_names(table: Table, name: str) -> bool:
     values = table.rows[name].drop_nulls()
-    listed = simplified(name) in map(simplified, table.options["categories"])
-    return not listed and values.n_unique() == len(values) > _FEWEST_NAMES
+    return not table.listed_as_categories(name) and values.n_unique() == len(values) > _FEWEST_NAMES
 
 
 def has_labels(rows: pl.DataFrame) -> bool:

@@ -55,6 +55,9 @@ class Table:
         self.rows = self.rows.with_columns(ids)
         return ids
 
+    def listed_as_categories(self, column: str) -> bool:
+        return simplified(column) in map(simplified, self.options["categories"])
+
     def refuse(self, wrong: pl.Series, column: str, problem: str) -> None:
         """Raise for the first row that is `wrong`, if there is one."""
         if wrong.any():

@@ -44,7 +44,7 @@ def read_cells(
         text = _single_spaced(text)
     comment = _ANY_COMMENT if separator == " " else _COMMENT
 
-    lines = _lines(text, _SAMPLE_LINES + len(_leading_comments(text)))
+    lines = _sample(text)
     rows = [[] if comment.match(line) else _split(line, separator) for line in lines]
     filled = [index for index, row in enumerate(rows) if sum(map(bool, row)) >= least_width]
     if not filled:
@@ -114,13 +114,11 @@ def _decoded(path: Path, encoding: str) -> str:
     return "".join(pieces).removeprefix("\ufeff")
 
 
-def _lines(text: str, count: int) -> list[str]:
+def _sample(text: str) -> list[str]:
+    """The leading comments, however many, and the first lines after them."""
+    comments = re.match(r"(?:(?:[#%](?:[ #%].*)?)?\n)*+", text)
+    count = _SAMPLE_LINES + (len(comments[0].splitlines()) if comments else 0)
     return [line[0].removesuffix("\n") for line in islice(re.finditer(r".*\n|.+", text), count)]
-
-
-def _leading_comments(text: str) -> list[str]:
-    found = re.match(r"(?:(?:[#%](?:[ #%].*)?)?\n)*+", text)
-    return found[0].splitlines() if found else []
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -130,8 +128,7 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _separator(text: str, least_width: int, is_header: Callable[[list[str]], bool]) -> str:
     """A known header's, or the one that divides most lines, or a space if that is very few."""
-    lines = _lines(text, _SAMPLE_LINES + len(_leading_comments(text)))
-    lines = [line.strip(" ") for line in lines if line.strip() and not _COMMENT.match(line)]
+    lines = [line.strip(" ") for line in _sample(text) if line.strip() and not _COMMENT.match(line)]
     for line, mark in product(lines[:_MOST_TITLE_LINES], _SEPARATORS):
         if len(cells := _split(line, mark)) > 1 and is_header(cells):
             return mark

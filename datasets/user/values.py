@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from runner.datasets.user.options import simplified
 from runner.datasets.user.table import Table
 
 _MISSING = ["na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "\\n"]
@@ -16,7 +15,7 @@ _SIGN_WORDS = {"+": "1", "positive": "1", "pos": "1", "-": "-1", "negative": "-1
 def is_numeric(table: Table, column: str) -> bool:
     """Whether most of its cells are numbers, and the user did not list it as categories."""
     cells = table.rows[column]
-    if simplified(column) in map(simplified, table.options["categories"]):
+    if table.listed_as_categories(column):
         return False
     if cells.dtype != pl.String:
         return cells.dtype.is_numeric()
