@@ -16,7 +16,8 @@ from torch.nn import functional
 from benchmarks.neural_peer_models import HANOnGATConv, on_dgl, on_pyg
 from runner.datasets.dataset import Dataset
 from runner.job import Job
-from runner.models.views import MetapathView, build_view
+from runner.models.views import MetapathView
+from runner.models.views.build import build_view
 
 
 def build(peer: str, job: Job, dataset: Dataset, x: Tensor, classes: int) -> nn.Module:

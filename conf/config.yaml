@@ -20,6 +20,7 @@ train:
   weight_decay: 0.0005
   patience: 100  # null: never stop early
   monitor: loss  # the validation score that picks the epoch
+  probe_each_epoch: false  # true: that score also picks the epoch of a model with its own loss
   batch_size: null
 
 wandb:

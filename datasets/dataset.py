@@ -18,10 +18,13 @@ from runner.errors import UserError, suggest
 
 Matrix: TypeAlias = np.ndarray | sp.csr_array
 Relation: TypeAlias = tuple[str, str, str]  # source type, name, destination type
+Ends: TypeAlias = tuple[str, str]  # the node types of a pair
+Pairs: TypeAlias = np.ndarray  # [2, count]
 Metapaths: TypeAlias = dict[str, list[str]]  # a name, and the relations to follow in order
 
 NODE = "node"
 EDGE: Relation = (NODE, "edge", NODE)
+REVERSED = "-reversed"
 UNLABELLED = -1
 _TOO_FEW_LINKS = 10  # for the default split to have a validation link
 
@@ -81,6 +84,26 @@ class Split(NamedTuple):
         return cls(*(np.sort(np.concatenate(part)) for part in zip(*splits, strict=True)))
 
 
+class Examples(NamedTuple):
+    """Links and non-links, or positive and negative edges."""
+
+    positive: Pairs
+    negative: Pairs
+
+    @classmethod
+    def joining(cls, parts: Iterable[Examples]) -> Examples:
+        return cls(*map(np.hstack, zip(*parts, strict=True)))
+
+
+class EdgeSplit(NamedTuple):
+    """A published division of the edges, flaws included. The examples are by edge type."""
+
+    graph: dgl.DGLGraph  # the training edges
+    train: Mapping[str, Examples]  # empty unless the source also fixes the training negatives
+    val: Mapping[str, Examples]
+    test: Mapping[str, Examples]
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Data alone. A plain graph is the case of one node type and one relation.
@@ -97,9 +120,11 @@ class Dataset:
     features: Mapping[str, Matrix] = field(default_factory=dict)
     labels: Labels | None = None
     split: Split | None = None
+    edge_split: EdgeSplit | None = None
     ids: Mapping[str, Sequence[str]] = field(default_factory=dict)
     metapaths: Metapaths = field(default_factory=dict)
     features_from: Mapping[str, str] = field(default_factory=dict)
+    shared_features: bool = False  # whether a column means the same for every type
     attributes: Mapping[str, pl.DataFrame] = field(default_factory=dict)
     encodings: Mapping[str, Encoding] = field(default_factory=dict)
     edge_classes: Sequence[str] = ()
@@ -145,6 +170,26 @@ class Dataset:
         """The metapaths that also start at the target type."""
         return [name for name in self.metapaths if self.metapath_start(name) == self.target]
 
+    @property
+    def edge_types(self) -> dict[str, Relation]:
+        """The relations, with one that has a reverse standing for both."""
+        found: dict[str, Relation] = {}
+        for relation in sorted(
+            self.graph.canonical_etypes,
+            key=lambda r: (r[1].endswith(REVERSED), r[0] != self.target, r[1]),
+        ):
+            if self.reverse_of(relation) not in found.values():
+                found[relation[1]] = relation
+        return found
+
+    def reverse_of(self, relation: Relation) -> Relation | None:
+        """`writes-reversed` for `writes`, `paper-author` for `author-paper`, and back."""
+        source, name, destination = relation
+        names = {name + REVERSED, name.removesuffix(REVERSED)} - {name}
+        names |= {f"{destination}-{source}"} if name == f"{source}-{destination}" else set()
+        candidates = ((destination, other, source) for other in sorted(names))
+        return next((r for r in candidates if r in self.graph.canonical_etypes), None)
+
     def ids_of(self, kind: str) -> Sequence[str]:
         if kind in self.ids:
             return self.ids[kind]
@@ -174,7 +219,7 @@ class Dataset:
             kind: Encoding.fit(rows[nodes] if kind == self.target and nodes is not None else rows)
             for kind, rows in self.attributes.items()
         }
-        return replace(self.encoded(encodings), labels=None, split=None)
+        return replace(self.encoded(encodings), labels=None, split=None, edge_split=None)
 
     def encoded(self, encodings: Mapping[str, Encoding]) -> Dataset:
         made = {
@@ -188,22 +233,14 @@ class Dataset:
     def metapath_start(self, name: str) -> str:
         return str(self.graph.to_canonical_etype(self.metapaths[name][0])[0])
 
-    def reachable(self, steps: Sequence[str]) -> sp.csr_array:
-        """A boolean matrix: [u, v] says that following these relations from u can lead to v."""
-        if len(steps) > 1:
-            # Multiplying the halves avoids the huge in-between products of going left to right.
-            middle = len(steps) // 2
-            return self.reachable(steps[:middle]) @ self.reachable(steps[middle:])
-        return self._links(steps[0], weighted=False)
-
     def between(self, source: str, destination: str, *, weighted: bool = False) -> sp.csr_array:
         """The edges of every relation from one type to another: booleans, or summed weights."""
         shape = self.graph.num_nodes(source), self.graph.num_nodes(destination)
         names = [r[1] for r in self.graph.canonical_etypes if r[::2] == (source, destination)]
         nothing = sp.csr_array(shape, dtype=np.float32 if weighted else bool)
-        return sum((self._links(name, weighted) for name in names), nothing)
+        return sum((self.links(name, weighted=weighted) for name in names), nothing)
 
-    def _links(self, relation: str, weighted: bool) -> sp.csr_array:
+    def links(self, relation: str, *, weighted: bool = False) -> sp.csr_array:
         source_type, _, destination_type = self.graph.to_canonical_etype(relation)
         sources, destinations = (ends.numpy() for ends in self.graph.edges(etype=relation))
         shape = self.graph.num_nodes(source_type), self.graph.num_nodes(destination_type)

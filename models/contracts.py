@@ -21,7 +21,7 @@ class Model(nn.Module, ABC):
 class NodeModel(Model):
     @abstractmethod
     def forward(self, view: Any) -> Tensor:
-        """A row for each of the view's nodes."""
+        """A row for each of the view's nodes; or [nodes, edge types, dim], one for each type."""
 
 
 class Encoder(NodeModel):

@@ -17,10 +17,10 @@ _Derived = TypeVar("_Derived")
 
 def once_per_graph(derive: Callable[..., _Derived]) -> Callable[..., _Derived]:
     """Remember `derive(graph, *arguments)` for as long as the graph lives."""
-    memory: WeakKeyDictionary[dgl.DGLGraph, dict[Any, _Derived]] = WeakKeyDictionary()
+    memory: WeakKeyDictionary[Any, dict[Any, _Derived]] = WeakKeyDictionary()
 
     @functools.wraps(derive)
-    def remembered(graph: dgl.DGLGraph, *arguments: Hashable) -> _Derived:
+    def remembered(graph: object, *arguments: Hashable) -> _Derived:
         known = memory.setdefault(graph, {})
         if arguments not in known:
             known[arguments] = derive(graph, *arguments)

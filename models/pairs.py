@@ -1,20 +1,16 @@
 """Drawing linked and unlinked pairs of nodes, and the loss that tells them apart."""
 
-from typing import TypeAlias
-
 import numpy as np
 import scipy.sparse as sp
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from runner.datasets.dataset import adjacency
+from runner.datasets.dataset import Examples, Pairs, adjacency
 from runner.models.graphs import set_self_loops
 from runner.models.kernels.sampling import draw_seed
 
 PAIRS_PER_STEP = 20_000
-
-Pairs: TypeAlias = np.ndarray  # [2, count]
 
 
 class PairSpace:
@@ -49,22 +45,17 @@ class PairSpace:
             rows = numbers // self._shape[1]
         return np.stack([rows, numbers - self._first_number(rows)])
 
-    def draw(self) -> tuple[Pairs, Pairs]:
+    def draw(self) -> Examples:
         """For one training step: the links, or a sample of them, and as many random non-links."""
         rng, linked = np.random.default_rng(draw_seed()), self.linked
         if self.linked_count > PAIRS_PER_STEP:
             linked = linked[:, rng.integers(self.linked_count, size=PAIRS_PER_STEP)]
         count = linked.shape[1] if self.unlinked_count else 0
-        return linked, self.unlinked(np.sort(rng.integers(self.unlinked_count, size=count)))
+        ranks = np.sort(rng.integers(self.unlinked_count, size=count))
+        return Examples(linked, self.unlinked(ranks))
 
     def _first_number(self, rows: np.ndarray | np.int64) -> np.ndarray | np.int64:
         return rows * (rows - 1) // 2 if self._same_nodes else rows * self._shape[1]
-
-
-def pair_dots(first: Tensor, second: Tensor, pairs: Pairs, weight: Tensor | None = None) -> Tensor:
-    rows, columns = torch.from_numpy(pairs)
-    products = first.index_select(0, rows) * second.index_select(0, columns)
-    return (products if weight is None else products * weight).sum(1)
 
 
 def link_loss(linked: Tensor, unlinked: Tensor) -> Tensor:

@@ -21,9 +21,9 @@ from runner.files import fingerprint
 from runner.job import Job
 from runner.records import Record, Store
 from runner.restore import Restored
-from runner.tasks.exports import embedding_keys
+from runner.tasks.exports import embedding_keys, embedding_rows
 
-_TEXT_COLUMNS = ("id", "source", "target", "split", "prediction")
+_TEXT_COLUMNS = ("id", "source", "target", "type", "split", "prediction")
 
 
 @dataclass(frozen=True)
@@ -51,15 +51,14 @@ class Result:
         return pl.read_csv(path, schema_overrides=schema, glob=False)
 
     @cached_property
-    def embeddings(self) -> dict[str | tuple[str, str], np.ndarray]:
-        """By id or, with several node types, by (type, id)."""
+    def embeddings(self) -> dict[str | tuple[str, ...], np.ndarray]:
+        """By id or, with several node types, by (type, id). An edge type goes before both."""
         restored = Restored.of(self.folder, self.catalogue)
         if not (by_type := restored.embeddings):
             raise UserError(f"model={self.record.model} makes no embeddings.")
         keys = embedding_keys(restored.job.dataset, by_type)
-        names = zip(keys["type"], keys["id"], strict=True) if "type" in keys else keys["id"]
-        rows = (row for vectors in by_type.values() for row in vectors.numpy())
-        return dict(zip(names, rows, strict=True))
+        names = zip(*reversed(keys.values()), strict=True) if len(keys) > 1 else keys["id"]
+        return dict(zip(names, embedding_rows(by_type), strict=True))
 
 
 def run(

@@ -12,6 +12,10 @@ from runner.settings import Section, check
 
 BUILT_IN = Path(__file__).parent / "conf"
 GROUPS = ("model", "dataset", "task")
+Reads = Literal[
+    "features", "graph", "links", "bipartite_links", "metapaths", "metapath_links", "relations",
+    "relation_links",
+]  # fmt: skip
 
 
 class ModelDeclaration(Section):
@@ -19,8 +23,8 @@ class ModelDeclaration(Section):
 
     summary: str = ""
     paper: str = ""
-    reads: Literal["graph", "links", "metapaths", "features"] = "graph"
-    weights: bool = False  # whether it uses them; only the `links` view can hold any
+    reads: Reads = "graph"
+    weights: bool = False  # whether it uses them; only views without features can hold any
     direction: bool = True
 
     @classmethod

@@ -16,6 +16,7 @@ from runner.display import print_table
 from runner.errors import UserError
 from runner.job import Job
 from runner.models.contracts import PairScorer
+from runner.models.views.build import READINGS
 from runner.profile.structure import profile
 from runner.settings import bind, locate
 
@@ -59,14 +60,15 @@ def _fitting_models(dataset: Dataset, catalogue: Catalogue) -> Table:
     by_verdict: dict[str, list[str]] = {}
     for name, option in catalogue.options("model").items():
         reads, kind = ModelDeclaration.of(option).reads, locate("model", option.get("_target_"))
-        if reads == "metapaths" and not dataset.metapaths:
-            verdict = "no: needs node or edge types"
+        if lacking := READINGS[reads].lacks(dataset):
+            verdict = f"no: needs {lacking}"
         elif reads == "features" and not has_features:
             verdict = "no: needs features"
         elif isinstance(kind, type) and issubclass(kind, PairScorer):
             verdict = "yes, for link_prediction"
         else:
-            verdict = "yes, ignoring the features" if reads == "links" and has_features else "yes"
+            ignored = has_features and not READINGS[reads].has_features
+            verdict = "yes, ignoring the features" if ignored else "yes"
         by_verdict.setdefault(verdict, []).append(name)
     ordered = sorted(by_verdict, key=lambda verdict: (verdict.startswith("no"), verdict))
     return Table("Models", ["fits", "models"], [[v, ", ".join(by_verdict[v])] for v in ordered])

@@ -19,7 +19,9 @@ def print_table(table: Table) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = _UNBOUNDED
-    shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    shown = RichTable(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, show_header=any(table.header)
+    )
     for heading in table.header:
         shown.add_column(heading, overflow="fold")
     for row in table.rows:
@@ -41,7 +43,7 @@ def run_tables(record: Record) -> list[Table]:
     )
     scores = [[name, cell(record.val, name), cell(record.test, name)] for name in record.test]
     return [Table(title, ["metric", "val", "test"], scores)] + [
-        Table(topic.replace("_", " ").capitalize(), list(found), [[cell(found, n) for n in found]])
+        Table(topic.replace("_", " ").capitalize(), ["", ""], [[n, cell(found, n)] for n in found])
         for topic, found in record.findings.items()
     ]
 

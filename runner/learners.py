@@ -16,8 +16,6 @@ from runner.settings import TrainSettings
 from runner.tasks.task import Embeddings, Outcome, Task, by_type
 from runner.trainer import GradientObjective, Objective
 
-_FROZEN = "trained without labels, then frozen"
-
 
 class Learner(NamedTuple):
     model: Model
@@ -26,7 +24,9 @@ class Learner(NamedTuple):
     embed: Callable[[Dataset, View], Embeddings]
 
 
-def join(make_model: partial[Any], task: Task[Any], view: View) -> Learner:
+def join(
+    make_model: partial[Any], task: Task[Any], view: View, probe_each_epoch: bool = False
+) -> Learner:
     kind = make_model.func if isinstance(make_model.func, type) else object
     if issubclass(kind, Encoder):
         trained = task.objective(partial(make_model, view), view)
@@ -40,11 +40,15 @@ def join(make_model: partial[Any], task: Task[Any], view: View) -> Learner:
 
     task.require_rows(view)
     model = make_model(view)
-    objective = _OwnLoss(model, view) if isinstance(model, SelfSupervised) else _Kernel(model)
 
     def embed(dataset: Dataset, view: View) -> Embeddings:
-        return by_type(_finite(model(view)), view)
+        z = _finite(model(view))
+        return by_type(task.over_edge_types(z) if z.ndim == 3 else z, view)
 
+    def validate() -> dict[str, float]:
+        return task.validate(embed(task.training_data, view)) if probe_each_epoch else {}
+
+    objective = (_OwnLoss if isinstance(model, SelfSupervised) else _Kernel)(model, view, validate)
     return Learner(model, objective, lambda: task.probe(embed(task.training_data, view)), embed)
 
 
@@ -55,25 +59,24 @@ def _finite(embeddings: Tensor) -> Tensor:
     return embeddings
 
 
-class _OwnLoss(GradientObjective):
-    summary = _FROZEN
+class _Frozen(Objective):
+    summary = "trained without labels, then frozen"
 
-    def __init__(self, model: SelfSupervised, view: View) -> None:
+    def __init__(self, model: Any, view: View, validate: Callable[[], dict[str, float]]) -> None:
         super().__init__()
-        self.encoder, self.view = model, view
+        self.encoder, self.view, self._validate = model, view, validate
 
+    def validate(self) -> dict[str, float]:
+        return self._validate()
+
+
+class _OwnLoss(_Frozen, GradientObjective):
     def losses(self) -> Iterator[Tensor]:
         return self.encoder.losses(self.view)
 
 
-class _Kernel(Objective):
+class _Kernel(_Frozen):
     """The learning rate falls in a line to zero, over all the epochs."""
-
-    summary = _FROZEN
-
-    def __init__(self, model: KernelFitted) -> None:
-        super().__init__()
-        self.encoder = model
 
     def epochs(self, settings: TrainSettings, advance: Callable[[float], None]) -> Iterator[float]:
         if settings.weight_decay:

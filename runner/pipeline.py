@@ -11,7 +11,8 @@ from runner.datasets.dataset import Dataset
 from runner.files import replacing
 from runner.job import Job, Plan
 from runner.learners import Learner, join
-from runner.models.views import View, build_view
+from runner.models.views import View
+from runner.models.views.build import build_view
 from runner.progress import reporting
 from runner.records import Record, Store
 from runner.runtime import seed_everything, use_threads
@@ -34,11 +35,11 @@ def execute(
     store.keep(record.files)
     task: Task[Any] = plan.make_task(job.dataset, settings.seed)
     record.protocol, view = task.protocol, view_for(plan, task.training_data)
-    _note(record, [*task.notes, *view.notes])
 
     seed_everything(settings.seed)
     started = time.perf_counter()
-    learner = join(plan.make_model, task, view)
+    learner = join(plan.make_model, task, view, settings.train.probe_each_epoch)
+    _note(record, list(dict.fromkeys([*task.notes, *view.notes])))
     model, objective = learner.model, learner.objective
     record.training = objective.summary
     with reporting(folder / "history.csv", settings.train.epochs) as progress:
@@ -54,7 +55,8 @@ def execute(
         torch.save(objective.state_dict(), scratch)
 
     outcome = score_once(learner, settings.seed)
-    record.val, record.test, record.findings = outcome.val, outcome.test, model.findings()
+    record.val, record.test = outcome.val, outcome.test
+    record.findings = {**outcome.findings, **model.findings()}
     for name, write in outcome.files.items():
         with replacing(folder / name) as scratch:
             write(scratch)

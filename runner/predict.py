@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 import torch
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import OmegaConf
@@ -20,11 +21,10 @@ from runner.errors import UserError
 from runner.files import replacing
 from runner.restore import Restored
 from runner.settings import Section, check
-from runner.tasks.exports import pair_columns, table
+from runner.tasks.exports import pair_columns, table, typed_rows
 from runner.tasks.link_split import pair_space
-from runner.tasks.pair_scores import in_blocks
 from runner.tasks.task import Embeddings, PairReadout, Writer
-from runner.tasks.top_links import top_links
+from runner.tasks.top_links import require_few_enough, top_links
 
 _DEFAULT_TOP = 10
 _log = logging.getLogger(__name__)
@@ -115,15 +115,23 @@ def _pair_predictions(
     dataset: Dataset,
     embeddings: Embeddings,
 ) -> Writer:
-    ends, scores = readout.ends, readout.scores(embeddings)
+    ends, by_type, rows = readout.ends, readout.scores(embeddings), {}
     if request.pairs:
         pairs = read_pairs(Path(request.pairs).expanduser(), reading, dataset, ends)
-        return table(pair_columns(dataset, ends, pairs) | {"score": in_blocks(scores, pairs)})
+        named = pair_columns(dataset, ends, pairs)
+        for name, scores in by_type.items():
+            rows[name] = pl.DataFrame(named | {"score": scores(pairs).numpy()})
+        return table(typed_rows(rows))
     if not readout.ranks_links:
         raise UserError("This run predicts the signs of given pairs. Add pairs=FILE.")
-    sources = np.arange(dataset.graph.num_nodes(ends[0]))
+    sources, top = np.arange(dataset.graph.num_nodes(ends[0])), request.top or _DEFAULT_TOP
     if request.sources:
         sources = read_nodes(Path(request.sources).expanduser(), reading, dataset, ends[0])
-    known = pair_space(dataset, ends).as_matrix()
-    pairs, ranks, values = top_links(scores, sources, known, request.top or _DEFAULT_TOP)
-    return table(pair_columns(dataset, ends, pairs) | {"rank": ranks, "score": values})
+    targets, advice = dataset.graph.num_nodes(ends[1]), "List fewer nodes in sources=FILE."
+    require_few_enough(len(sources) * len(by_type), targets, top, advice)
+    for name, scores in by_type.items():
+        known = pair_space(dataset, ends, name).as_matrix()
+        pairs, ranks, values = top_links(scores, sources, known, top)
+        named = pair_columns(dataset, ends, pairs)
+        rows[name] = pl.DataFrame(named | {"rank": ranks, "score": values})
+    return table(typed_rows(rows))

@@ -12,15 +12,17 @@ from typing import Any
 import torch
 
 from runner.catalogue import GROUPS, Catalogue, read_yaml
-from runner.datasets.dataset import Dataset
+from runner.datasets.dataset import Dataset, Relation
 from runner.errors import IncompatibleError, UserError
 from runner.job import Job
 from runner.learners import Learner, join
-from runner.models.views import View
+from runner.models.views import RelationView, View
+from runner.models.views.build import READINGS
 from runner.pipeline import WEIGHTS_FILE, score_once, view_for
 from runner.records import CONFIG_FILE, Record, Store, read_record
 from runner.runtime import seed_everything, use_threads
-from runner.tasks.task import Embeddings, Outcome, Task
+from runner.tasks.pair_scores import ANY_TYPE
+from runner.tasks.task import Embeddings, Outcome, PairReadout, Task
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class Restored:
         old, model = self.task.training_data, self.record.model
         if not self.record.files:
             raise IncompatibleError("Only a run on your own files can take a new graph.")
-        if self.job.plan.declaration.reads == "links":
+        if not READINGS[self.job.plan.declaration.reads].has_features:
             raise IncompatibleError(
                 f"{model} knows only the nodes and edges that it was trained on.\n"
                 "Run it on the new graph, or train a model that reads features, such as graphsage."
@@ -103,7 +105,22 @@ class Restored:
                 f"The new graph must have the node types {', '.join(old.graph.ntypes)}."
             )
         new_data = new_data.encoded(old.encodings)
-        return new_data, self.learner.embed(new_data, view_for(self.job.plan, new_data))
+        view = view_for(self.job.plan, new_data)
+        by_edge_type = isinstance(readout := self.outcome.readout, PairReadout) and (
+            ANY_TYPE not in readout.scores(self.embeddings)
+        )
+        if _relations(view) != _relations(self.view) or (
+            by_edge_type and new_data.edge_types != old.edge_types
+        ):
+            raise UserError(
+                f"The new graph must have the edge types {', '.join(old.edge_types)}, each "
+                "directed if it was before."
+            )
+        return new_data, self.learner.embed(new_data, view)
+
+
+def _relations(view: View) -> list[Relation]:
+    return list(view.graph.links) if isinstance(view, RelationView) else []
 
 
 def _require_known_code(config: Mapping[str, Any], catalogue: Catalogue) -> None:

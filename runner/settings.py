@@ -40,6 +40,7 @@ class TrainSettings(Section):
     patience: PositiveInt | None
     monitor: str
     batch_size: PositiveInt | None
+    probe_each_epoch: bool = False
 
 
 class WandbSettings(Section):

@@ -12,6 +12,7 @@ directed: false
 bipartite: false
 target: null  # the node type that tasks are about; null: the labelled one, or the first source's
 metapaths: null  # null: derived from the relations
+large_metapaths: sample  # or drop: leave out a derived one whose graph may not fit
 
 # A column's name, or without a header its number. null: the column named like its role.
 columns:

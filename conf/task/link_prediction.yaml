@@ -8,7 +8,9 @@ task:
   between: null  # two node types; null: the target type and its main partner
   split: [0.85, 0.05]  # training and validation fractions of the links
   hits: [10, 50]
-  probe: tuned  # for frozen embeddings; or dot, their plain dot product
+  probe: tuned  # for frozen embeddings; or dot or cosine
+  edge_types: each  # scored apart and averaged, if there are several; or merged; or a list
+  protocol: default  # or gatne or bine: that paper's split and scores
 
 train:
   weight_decay: 0

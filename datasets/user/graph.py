@@ -11,6 +11,7 @@ from runner.datasets.dataset import (
     EDGE,
     EDGE_FEATURES,
     EDGE_LABEL,
+    REVERSED,
     SIGN,
     TIME,
     UNLABELLED,
@@ -53,7 +54,7 @@ def build_relations(
             forth = EDGE[1] if len(numberings) == 1 else forth
         else:
             forth = name if uses[name] == 1 else f"{source}-{name}-{target}"
-            back = f"{forth}-reversed"
+            back = forth + REVERSED
         if source != target:
             relations[target, back, source] = rows.rename(_SWAP)
         elif not directed:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Unpack
+from typing import Literal, Unpack
 
 import polars as pl
 from pydantic import BaseModel, ConfigDict
@@ -48,6 +48,7 @@ def load(
     metapaths: Metapaths | None,
     label_separators: str,
     strict: bool,
+    large_metapaths: Literal["sample", "drop"] = "drop",
     **options: Unpack[TableOptions],
 ) -> Dataset:
     edge_files = list(_edge_files(edges))
@@ -111,7 +112,7 @@ def load(
     )
     notes = [*summary(dataset, [*edge_tables, *node_tables], numbered, counts, directed), *notes]
     if metapaths is None and dataset.is_typed:
-        metapaths, derivation = derive_metapaths(dataset)
+        metapaths, derivation = derive_metapaths(dataset, large_metapaths == "drop")
         notes += derivation
     return replace(dataset, metapaths=metapaths or {}, notes=notes)
 

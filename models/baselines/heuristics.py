@@ -3,6 +3,7 @@
 common neighbours:  the number of nodes linked to both
 Adamic-Adar:        the sum over those nodes of 1 / log(degree)
 degree product:     degree(u) * degree(v), also called preferential attachment
+popularity:         degree(v), the same ranking for every u
 """
 
 import numpy as np
@@ -11,15 +12,6 @@ from runner.models.contracts import PairScorer
 from runner.models.views import LinkView
 
 _NEIGHBOURS_PER_BLOCK = 2**22
-
-
-class DegreeProduct(PairScorer):
-    def __init__(self, view: LinkView) -> None:
-        super().__init__()
-        self.degrees = np.diff(view.links.indptr).astype(float)
-
-    def forward(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        return self.degrees[first] * self.degrees[second]
 
 
 class CommonNeighbours(PairScorer):
@@ -45,3 +37,23 @@ class CommonNeighbours(PairScorer):
 class AdamicAdar(CommonNeighbours):
     def worth(self) -> np.ndarray:
         return 1 / np.log(np.maximum(self.degrees, 2))
+
+
+class Popularity(PairScorer):
+    def __init__(self, view: LinkView) -> None:
+        super().__init__()
+        self.degrees = np.diff(view.links.indptr).astype(float)
+
+    def forward(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return self.degrees[second]
+
+    def against_all(self, first: np.ndarray, second: slice) -> np.ndarray:
+        return np.tile(self.degrees[second], (len(first), 1))
+
+
+class DegreeProduct(Popularity):
+    def forward(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return self.degrees[first] * self.degrees[second]
+
+    def against_all(self, first: np.ndarray, second: slice) -> np.ndarray:
+        return np.outer(self.degrees[first], self.degrees[second])

@@ -20,8 +20,9 @@ from torch.nn import functional
 from runner.models.contracts import SelfSupervised
 from runner.models.gnn.gcn import GCN
 from runner.models.graphs import require_edges, to_adjacency
+from runner.models.layers.pair_dots import pair_dots
 from runner.models.layers.stack import StackOptions
-from runner.models.pairs import PairSpace, link_loss, pair_dots
+from runner.models.pairs import PairSpace, link_loss
 from runner.models.views import GraphView
 
 _MOST_LOG_SD = 10

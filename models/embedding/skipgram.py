@@ -5,7 +5,7 @@ in rounds in which no two threads have a part in common. Nodes are dealt anew fo
 every node meets every other as a negative.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol
 
@@ -32,15 +32,25 @@ class Outputs(Protocol):
 
 
 class NegativeSampling:
-    """Tell each token from nodes drawn by count ** 0.75. A window shares its negatives."""
+    """Tell each token from nodes drawn by count ** 0.75. A window shares its negatives.
 
-    def __init__(self, counts: np.ndarray, negatives: int) -> None:
-        self._noise, self._negatives = Choice(counts**NOISE_POWER), negatives
+    `kinds` divides the nodes into consecutive ranges, and keeps a token's negatives to its own.
+    """
+
+    def __init__(self, counts: np.ndarray, negatives: int, kinds: Sequence[slice] = ()) -> None:
+        self._kinds, self._negatives = kinds or [slice(0, len(counts))], negatives
+        self._noises = [Choice(counts[kind] ** NOISE_POWER) for kind in self._kinds]
 
     def targets(self, windows: Windows, partition: Partition) -> Callable[[int], Targets]:
-        predicted = int(np.count_nonzero(windows.stops - windows.starts > 1))
-        noise = self._noise.draw(self._negatives * predicted, draw_seed())
-        return partial(sampled_targets, windows, noise, self._negatives, partition)
+        predicted = windows.tokens[windows.stops - windows.starts > 1]
+        stops = np.array([kind.stop for kind in self._kinds])
+        counts = np.diff([0, *(np.count_nonzero(predicted < stop) for stop in stops)])
+        noise = [
+            noise.draw(self._negatives * count, draw_seed()) + kind.start
+            for kind, noise, count in zip(self._kinds, self._noises, counts, strict=True)
+        ]
+        drawn = np.concatenate(noise, dtype=np.int32)
+        return partial(sampled_targets, windows, drawn, stops, self._negatives, partition)
 
 
 class HierarchicalSoftmax:

@@ -25,8 +25,9 @@ from runner.models.embedding.skipgram import NOISE_POWER
 from runner.models.gnn.graphsage import Aggregator, GraphSAGE
 from runner.models.graphs import require_edges
 from runner.models.kernels.sampling import Choice, draw_seed
+from runner.models.layers.pair_dots import pair_dots
 from runner.models.layers.stack import StackOptions
-from runner.models.pairs import PAIRS_PER_STEP, pair_dots
+from runner.models.pairs import PAIRS_PER_STEP
 from runner.models.views import GraphView
 
 

@@ -30,13 +30,26 @@ def _blank_targets(count: int) -> Targets:
 
 @njit(cache=True, nogil=True)
 def sampled_targets(
-    windows: Windows, noise: np.ndarray, negatives: int, partition: Partition, part: int
+    windows: Windows,
+    noise: np.ndarray,
+    stops: np.ndarray,
+    negatives: int,
+    partition: Partition,
+    part: int,
 ) -> Targets:
-    """Each token of this part, with negatives from the part's share of the `noise` nodes."""
-    pool, pooled = np.empty(len(noise) + 1, np.int32), 0
+    """Each token of this part, with negatives from the part's share of the `noise` of its kind.
+
+    The nodes of kind k end at `stops[k]`, and `noise` lists one kind after another.
+    """
+    pool, pooled, kind = np.empty(len(noise) + 1, np.int32), 0, 0
+    bounds = np.zeros(len(stops) + 1, np.int64)
     for node in noise:
+        while node >= stops[kind]:
+            kind += 1
+            bounds[kind] = pooled
         pool[pooled] = node
         pooled += part_of(partition, node) == part
+    bounds[kind + 1 :] = pooled
     positions, count = np.empty(len(windows.tokens) + 1, np.int32), 0
     for position, token in enumerate(windows.tokens):
         positions[count] = position
@@ -44,17 +57,21 @@ def sampled_targets(
         count += has_window & (part_of(partition, token) == part)
 
     groups = negatives // GROUP + 1
-    targets, used = _blank_targets(count * groups), 0
+    targets, places = _blank_targets(count * groups), bounds[:-1].copy()
     for index in range(count):
-        token = windows.tokens[positions[index]]
+        token, kind = windows.tokens[positions[index]], 0
+        while token >= stops[kind]:
+            kind += 1
+        first, used, last = bounds[kind], places[kind], bounds[kind + 1]
         for group in range(index * groups, (index + 1) * groups):
             targets.positions[group] = positions[index]
             for slot in range(GROUP):
                 row, rank = token, (group - index * groups) * GROUP + slot
-                if 0 < rank <= negatives and pooled:
-                    row, used = pool[used], used + 1 if used + 1 < pooled else 0
+                if 0 < rank <= negatives and first < last:
+                    row, used = pool[used], used + 1 if used + 1 < last else first
                 targets.rows[group, slot] = row
                 targets.signs[group, slot] = (rank == 0) - (row != token)
+        places[kind] = used
     return targets
 
 

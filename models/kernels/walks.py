@@ -1,9 +1,9 @@
-"""Random walks. A walk depends on its start and the seed alone, and a dead end pads it with END."""
+"""Random walks. Each has a random stream of its own, and a dead end pads it with END."""
 
 import numpy as np
 from numba import njit
 
-from runner.models.kernels.sampling import WeightedRows, draw_entry, fraction, mix
+from runner.models.kernels.sampling import WeightedRows, below, draw_entry, fraction, mix
 
 END = -1
 
@@ -107,4 +107,29 @@ def layered_walks(
             else:
                 bits = mix(bits)
                 layer = layer + 1 if fraction(bits) < up[layer, node] else max(layer - 1, 0)
+    return walks
+
+
+@njit(cache=True, nogil=True)
+def cyclic_walks(
+    steps: WeightedRows, firsts: np.ndarray, starts: np.ndarray, length: int, seed: int
+) -> np.ndarray:
+    """Walks that repeat a cycle of steps. Row `step * nodes + node` has a node's edges in a step.
+
+    Cycle c has the steps from `firsts[c]` to `firsts[c + 1]`, and each walk draws one cycle. A
+    start may be listed many times, as these walks also depend on their place in `starts`.
+    """
+    walks, states = _begin(starts, length, seed)
+    nodes, cycles = (len(steps.indptr) - 1) // firsts[-1], np.empty(len(starts), np.int64)
+    for walk in range(len(starts)):
+        states[walk] = mix(states[walk] + walk)
+        cycles[walk] = below(states[walk], len(firsts) - 1)
+    for position in range(1, length):
+        current = firsts[:-1] + (position - 1) % (firsts[1:] - firsts[:-1])
+        for walk in range(len(starts)):
+            node = walks[walk, position - 1]
+            row = current[cycles[walk]] * nodes + node
+            if node != END and not _is_empty(steps, row):
+                states[walk] = mix(states[walk])
+                walks[walk, position] = steps.columns[draw_entry(steps, row, states[walk])]
     return walks

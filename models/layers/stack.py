@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from runner.models.contracts import Encoder
 from runner.models.layers.dropout import Dropout, DropoutRate
 from runner.models.layers.linear import Linear
-from runner.models.views import GraphView
+from runner.models.views import GraphView, RelationView
 
 LayerMaker = Callable[[int, int], nn.Module]  # (in_dim, out_dim) -> a module of (graph, x)
 
@@ -36,11 +36,12 @@ class Stack(Encoder):
 
     def __init__(
         self,
-        view: GraphView,
+        view: GraphView | RelationView,
         out_dim: int | None,
         options: StackOptions,
         layer: LayerMaker,
         *,
+        first_layer: LayerMaker | None = None,
         last_layer: LayerMaker | None = None,
         activation: Callable[[], nn.Module] = nn.ReLU,
     ) -> None:
@@ -48,8 +49,9 @@ class Stack(Encoder):
         hidden = [options["dim"]] * (options["layers"] - 1)
         sizes = list(zip([view.features.shape[1], *hidden], [*hidden, self.out_dim], strict=True))
         self.dropout = Dropout(options["dropout"])
-        self.layers = nn.ModuleList(layer(*size) for size in sizes[:-1])
-        self.layers.append((last_layer or layer)(*sizes[-1]))
+        makers = [layer] * len(hidden) + [last_layer or layer]
+        makers[0] = first_layer or makers[0]
+        self.layers = nn.ModuleList(make(*size) for make, size in zip(makers, sizes, strict=True))
         self.finishers = nn.ModuleList(
             nn.Sequential(_NORMS[options["norm"]](width), activation()) for width in hidden
         )
@@ -60,7 +62,7 @@ class Stack(Encoder):
             for depth, size in enumerate(sizes if options["residual"] else [])
         )
 
-    def forward(self, view: GraphView) -> Tensor:
+    def forward(self, view: GraphView | RelationView) -> Tensor:
         x = view.features
         for depth, (layer, finish) in enumerate(zip(self.layers, self.finishers, strict=True)):
             x = self.dropout(x)

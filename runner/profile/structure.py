@@ -9,7 +9,8 @@ from scipy.sparse.csgraph import connected_components
 
 from runner.catalogue import Table
 from runner.datasets.dataset import UNLABELLED, Dataset, Labels
-from runner.models.views import LinkView, build_view
+from runner.models.views import LinkView
+from runner.models.views.build import build_view
 from runner.profile.centrality import centralities
 from runner.tasks.objectives import target_links
 

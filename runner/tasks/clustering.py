@@ -27,7 +27,7 @@ class Clustering(Task[EncoderObjective]):
         supervised: bool | None,
         split: SplitChoice,
     ) -> None:
-        self._seed, self._links = seed, target_links(dataset)
+        self._seed, (self._links, self.notes) = seed, target_links(dataset)
         self._supervised = dataset.labels is not None if supervised is None else supervised
         self._known = None
         steps = []

@@ -4,6 +4,7 @@ import re
 from typing import Annotated
 
 from pydantic import Field
+from torch import Tensor
 
 from runner.datasets.dataset import Dataset
 from runner.errors import UserError
@@ -28,7 +29,11 @@ class Embedding(Task[NeighbourObjective]):
                 )
 
     def objective(self, make_encoder: EncoderMaker, view: View) -> NeighbourObjective:
-        return NeighbourObjective(make_encoder, view, target_links(self.training_data))
+        links, self.notes = target_links(self.training_data)
+        return NeighbourObjective(make_encoder, view, links)
+
+    def over_edge_types(self, vectors: Tensor) -> Tensor:
+        return vectors
 
     def probe(self, embeddings: Embeddings) -> Outcome:
         files = embedding_files(self.training_data, embeddings, self._formats)

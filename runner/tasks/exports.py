@@ -9,6 +9,7 @@ import polars as pl
 import torch
 
 from runner.datasets.dataset import Dataset
+from runner.tasks.pair_scores import ANY_TYPE
 from runner.tasks.task import Embeddings, Writer
 
 Columns: TypeAlias = dict[str, Sequence[str] | np.ndarray | pl.Series]
@@ -17,7 +18,7 @@ Format: TypeAlias = Literal["csv", "npz", "word2vec"]
 _ROWS_PER_BLOCK = 2**16  # Polars formats a much smaller block on one thread
 
 
-def table(columns: Columns) -> Writer:
+def table(columns: Columns | pl.DataFrame) -> Writer:
     # As nulls, empty strings are written without quotes.
     return pl.DataFrame(columns).with_columns(pl.col(pl.String).replace("", None)).write_csv
 
@@ -27,20 +28,36 @@ def pair_columns(dataset: Dataset, ends: tuple[str, str], pairs: np.ndarray) -> 
     return {"source": source.gather(pairs[0]), "target": target.gather(pairs[1])}
 
 
+def typed_rows(by_edge_type: Mapping[str, pl.DataFrame]) -> pl.DataFrame:
+    """One table of pairs, with their `type` after the two ends if types are told apart."""
+    return pl.concat(
+        rows if name == ANY_TYPE else rows.insert_column(2, pl.lit(name).alias("type"))
+        for name, rows in by_edge_type.items()
+    )
+
+
 def embedding_keys(dataset: Dataset, embeddings: Embeddings) -> dict[str, list[str]]:
     keys = {"id": [name for kind in embeddings for name in dataset.ids_of(kind)]}
     if len(embeddings) > 1:
         keys["type"] = [kind for kind, rows in embeddings.items() for _ in range(len(rows))]
+    if embeddings[dataset.target].ndim == 3:
+        names, nodes = list(dataset.edge_types), len(keys["id"])
+        keys = {column: [x for x in cells for _ in names] for column, cells in keys.items()}
+        keys["edge_type"] = names * nodes
     return keys
+
+
+def embedding_rows(embeddings: Embeddings) -> np.ndarray:
+    """A row for each of `embedding_keys`."""
+    parts = list(embeddings.values())
+    return (parts[0] if len(parts) == 1 else torch.cat(parts)).flatten(0, -2).numpy()
 
 
 def embedding_files(
     dataset: Dataset, embeddings: Embeddings, formats: Sequence[Format] = ("csv",)
 ) -> dict[str, Writer]:
     """Rows of several node types get a `type` beside their `id`, or word2vec keys `type:id`."""
-    parts = list(embeddings.values())
-    vectors = (parts[0] if len(parts) == 1 else torch.cat(parts)).numpy()
-    keys = embedding_keys(dataset, embeddings)
+    vectors, keys = embedding_rows(embeddings), embedding_keys(dataset, embeddings)
 
     def csv(path: Path) -> None:
         header = [*keys, *(f"dim_{index}" for index in range(vectors.shape[1]))]
@@ -52,7 +69,9 @@ def embedding_files(
         np.savez(path, allow_pickle=False, embeddings=vectors, **keys)
 
     def word2vec(path: Path) -> None:
-        words = [":".join(reversed(key)) for key in zip(*keys.values(), strict=True)]
+        # Ids with spaces were refused before training, but an edge type's name may have some.
+        joined = (":".join(reversed(key)) for key in zip(*keys.values(), strict=True))
+        words = ["_".join(word.split()) for word in joined]
         with path.open("wb") as file:
             file.write(b"%d %d\n" % vectors.shape)
             _write_rows(file, {"word": words}, vectors, " ", "never")

@@ -1,92 +1,73 @@
 """Tell held-out links from pairs of nodes that have none."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Literal
+from typing import Literal
 
-import numpy as np
-import torch
-from pydantic import Field, PositiveInt
-from torch import Tensor, nn
+from pydantic import PositiveInt
 
 from runner.datasets.dataset import Dataset
-from runner.models.contracts import PairScorer
-from runner.models.pairs import Pairs
-from runner.models.views import View
-from runner.tasks.link_split import choose_ends, pair_space, split_links
-from runner.tasks.logistic import Classifier
-from runner.tasks.metrics import ranking_scores
-from runner.tasks.pair_scores import Bilinear, Formula
-from runner.tasks.pair_task import PairTask
+from runner.errors import IncompatibleError, UserError, suggest
+from runner.tasks.link_split import (
+    Between,
+    choose_ends,
+    edge_types_between,
+    published_links,
+    split_links,
+)
+from runner.tasks.link_task import LinkTask
+from runner.tasks.metrics import gatne_scores, ranking_scores
+from runner.tasks.pair_probes import LINK_PROBES, LinkProbeName, Logistic
+from runner.tasks.pair_scores import ANY_TYPE
 from runner.tasks.splits import Shares, share_names
-from runner.tasks.task import Embeddings, Outcome
+
+_PROBE_NAMES = {"tuned": "", "dot": "; dot product", "cosine": "; cosine"}
 
 
-class LinkPrediction(PairTask):
-    """Training's negatives are any pairs without a training link, held-out ones among them."""
-
-    ranks_links = True
-
+class LinkPrediction(LinkTask):
     def __init__(
         self,
         dataset: Dataset,
         seed: int,
         *,
-        between: Annotated[list[str], Field(min_length=2, max_length=2)] | None,
+        between: Between,
         split: Shares,
         hits: list[PositiveInt],
-        probe: Literal["tuned", "dot"],
+        probe: LinkProbeName,
+        edge_types: Literal["each", "merged"] | list[str] = "merged",
+        protocol: Literal["default", "gatne", "bine"] = "default",
     ) -> None:
-        self.ends, self._probe = choose_ends(dataset, between), probe
-        self.metrics = partial(ranking_scores, hits=hits)
-        which = f"{'-'.join(self.ends)} " if len(dataset.graph.ntypes) > 1 else ""
-        self.protocol = f"{share_names(*split)} split of {which}links, with as many non-links"
-        self.protocol += "; dot product" * (probe == "dot")
-        self.training_data, self.val, self.test = split_links(
-            dataset.for_training(), self.ends, split[0], split[1], seed
-        )
-        training = pair_space(self.training_data, self.ends)
-        self.draw = training.draw
-        self.notes = [
-            f"Ignored: the features of {kind} nodes, which are made from held-out links."
-            for kind in sorted(dataset.features.keys() - self.training_data.features.keys())
-        ]
-        if cold := self._cold_count(training.linked):
-            total = self.test.positive.shape[1]
-            self.notes += [f"Test links with a node that has no training link: {cold} of {total}."]
+        self.ends = choose_ends(dataset, between)
+        self.metrics, self.pair_probe = partial(ranking_scores, hits=hits), LINK_PROBES[probe]
+        names = _chosen(edge_types, edge_types_between(dataset, self.ends))
+        if protocol == "default":
+            which = f"{'-'.join(self.ends)} " if len(dataset.graph.ntypes) > 1 else ""
+            self.protocol = f"{share_names(*split)} split of {which}links, with as many non-links"
+            self.protocol += _PROBE_NAMES[probe]
+            data = dataset.for_training()
+            self.hold_out(dataset, split_links(data, self.ends, split[0], split[1], seed, names))
+        else:
+            held_out, fixed = published_links(dataset, self.ends, names)
+            self.hold_out(dataset, held_out, fixed)
+            if not all(examples.negative.size for examples in self.test.values()):
+                raise IncompatibleError("This published split has no non-links to test on.")
+            self.protocol = "published split"
+        if protocol == "gatne":
+            self.metrics, self.pair_probe = gatne_scores, LINK_PROBES["cosine"]
+            self.protocol += "; cosine"
+        elif protocol == "bine":
+            self.pair_probe = Logistic(("first", "second"), c=0.001)
+            self.protocol += "; probe on the two vectors side by side"
 
-    def head(self, dim: int) -> nn.Module:
-        return _DotProduct()
-
-    def probe(self, embeddings: Embeddings) -> Outcome:
-        if self._probe == "dot":
-            return self.outcome(lambda z: Bilinear(z[self.ends[0]], z[self.ends[1]]), embeddings)
-        return self.probe_by(embeddings, lambda u, v: [u * v, (u - v).square()], _expanded)
-
-    def pair_scoring(self, view: View) -> Callable[[PairScorer], Outcome]:
-        self.require_rows(view)
-        first, second = (view.rows[kind] for kind in self.ends)
-        return lambda scorer: self.outcome(lambda _: Formula(scorer, first, second), {})
-
-    def _cold_count(self, seen: Pairs) -> int:
-        tested = self.test.positive
-        if self.ends[0] == self.ends[1]:
-            return int(np.sum(~np.isin(tested, seen).all(0)))
-        return int(np.sum(~(np.isin(tested[0], seen[0]) & np.isin(tested[1], seen[1]))))
+        if names != [ANY_TYPE]:
+            self.protocol += f"; mean over the edge types {', '.join(self.test)}"
+        if rare := [name for name in names if name not in self.test]:
+            self.notes = [*self.notes, f"Not scored, for lack of links: {', '.join(rare)}."]
 
 
-class _DotProduct(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.bias = nn.Parameter(torch.zeros(()))
-
-    def forward(self, first: Tensor, second: Tensor) -> Bilinear:
-        half = self.bias / 2
-        return Bilinear(first, second, terms=(half.expand(len(first)), half.expand(len(second))))
-
-
-def _expanded(classifier: Classifier, first: Tensor, second: Tensor) -> Bilinear:
-    """(u - v) ** 2 is u ** 2 + v ** 2 - 2 u v."""
-    products, gaps = classifier.weight.flatten().chunk(2)
-    terms = [z.square() @ gaps + classifier.bias / 2 for z in (first, second)]
-    return Bilinear(first, second, products - 2 * gaps, (terms[0], terms[1]))
+def _chosen(asked: str | list[str], present: list[str]) -> list[str]:
+    if isinstance(asked, str) or not asked:
+        return present if asked == "each" and len(present) > 1 else [ANY_TYPE]
+    for name in asked:
+        if name not in present:
+            raise UserError(f"task.edge_types: there is no {name}. {suggest(name, present)}")
+    return asked

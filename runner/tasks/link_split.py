@@ -1,37 +1,37 @@
 """Holding out linked pairs of nodes, and as many pairs that have no link."""
 
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Annotated, NamedTuple, TypeAlias
 
 import numpy as np
-import scipy.sparse as sp
+from pydantic import Field
 
-from runner.datasets.dataset import Dataset, adjacency
+from runner.datasets.dataset import Dataset, Ends, Examples, adjacency
 from runner.errors import IncompatibleError, UserError, suggest
-from runner.models.pairs import Pairs, PairSpace
+from runner.models.pairs import PairSpace
+from runner.tasks.pair_scores import ANY_TYPE
 
-Ends = tuple[str, str]  # the node types of a pair
-
-
-class Examples(NamedTuple):
-    positive: Pairs
-    negative: Pairs
+Between: TypeAlias = Annotated[list[str], Field(min_length=2, max_length=2)] | None
 
 
 class LinkSplit(NamedTuple):
     remaining: Dataset  # without the validation and test links
-    val: Examples
-    test: Examples
+    val: Mapping[str, Examples]  # by edge type
+    test: Mapping[str, Examples]
 
 
-def choose_ends(dataset: Dataset, asked: list[str] | None) -> Ends:
+def choose_ends(dataset: Dataset, asked: list[str] | None, *, differing: bool = False) -> Ends:
     """By default the target type with itself, or else with the type it has most links to."""
     if asked is None:
         counts = {
             kind: pair_space(dataset, (dataset.target, kind)).linked_count
             for kind in dataset.graph.ntypes
+            if not (differing and kind == dataset.target)
         }
-        other = dataset.target if counts[dataset.target] else max(counts, key=counts.__getitem__)
-        return dataset.target, other
+        if counts.get(dataset.target) or not counts:
+            return dataset.target, dataset.target
+        return dataset.target, max(counts, key=counts.__getitem__)
     for kind in asked:
         if kind not in dataset.graph.ntypes:
             hint = suggest(kind, dataset.graph.ntypes)
@@ -39,23 +39,36 @@ def choose_ends(dataset: Dataset, asked: list[str] | None) -> Ends:
     return asked[0], asked[1]
 
 
-def pair_space(dataset: Dataset, ends: Ends) -> PairSpace:
-    """Two nodes are linked if any relation joins them, in either direction."""
-    links: sp.sparray = dataset.between(*ends)
-    if ends[0] == ends[1]:
-        return PairSpace(links, same_nodes=True)
-    return PairSpace(links + dataset.between(*reversed(ends)).T, same_nodes=False)
+def edge_types_between(dataset: Dataset, ends: Ends) -> list[str]:
+    return [name for name, r in dataset.edge_types.items() if r[::2] in (ends, ends[::-1])]
 
 
-def split_links(dataset: Dataset, ends: Ends, train: float, val: float, seed: int) -> LinkSplit:
+def pair_space(dataset: Dataset, ends: Ends, edge_type: str = ANY_TYPE) -> PairSpace:
+    """Two nodes are linked if an edge of this type joins them, in either direction."""
+    same_nodes = ends[0] == ends[1]
+    if edge_type != ANY_TYPE:
+        links = dataset.links(edge_type)
+        links = links if dataset.graph.to_canonical_etype(edge_type)[::2] == ends else links.T
+    else:
+        links = dataset.between(*ends)
+        links = links if same_nodes else links + dataset.between(*reversed(ends)).T
+    return PairSpace(links, same_nodes=same_nodes)
+
+
+def split_links(
+    dataset: Dataset,
+    ends: Ends,
+    train: float,
+    val: float,
+    seed: int,
+    edge_types: Sequence[str] = (ANY_TYPE,),
+) -> LinkSplit:
+    """The pairs do not depend on `edge_types`. A type that lacks links in any part is left out."""
     space, rng = pair_space(dataset, ends), np.random.default_rng(seed)
     val_count, test_count = (round(share * space.linked_count) for share in (val, 1 - train - val))
     held_count = val_count + test_count
     if min(val_count, test_count, space.linked_count - held_count) < 1:
-        raise IncompatibleError(
-            f"Too few links to split: with {space.linked_count} linked {'-'.join(ends)} pairs, "
-            "training, validation or test would get none. Change task.split."
-        )
+        raise _too_few(f"with {space.linked_count} linked {'-'.join(ends)} pairs")
     if space.unlinked_count < held_count:
         raise IncompatibleError(
             f"Too dense to split: {held_count} held-out links need as many pairs without a link, "
@@ -63,9 +76,50 @@ def split_links(dataset: Dataset, ends: Ends, train: float, val: float, seed: in
         )
     linked = space.linked[:, rng.choice(space.linked_count, held_count, replace=False)]
     unlinked = space.unlinked(rng.choice(space.unlinked_count, held_count, replace=False))
+
+    validating, vals, tests = np.arange(held_count) < val_count, {}, {}
+    for name in edge_types:
+        own, count = np.ones(held_count, bool), space.linked_count
+        if name != ANY_TYPE:
+            typed = pair_space(dataset, ends, name)
+            own, count = typed.as_matrix()[*linked], typed.linked_count
+        if (own & validating).any() and (own & ~validating).any() and own.sum() < count:
+            vals[name], tests[name] = (
+                Examples(linked[:, own & part], unlinked[:, own & part])
+                for part in (validating, ~validating)
+            )
+    if not tests:
+        raise _too_few("in each edge type")
     shape = dataset.graph.num_nodes(ends[0]), dataset.graph.num_nodes(ends[1])
-    return LinkSplit(
-        dataset.without_pairs(*ends, adjacency(linked[0], linked[1], shape)),
-        val=Examples(linked[:, :val_count], unlinked[:, :val_count]),
-        test=Examples(linked[:, val_count:], unlinked[:, val_count:]),
+    remaining = dataset.without_pairs(*ends, adjacency(linked[0], linked[1], shape))
+    return LinkSplit(remaining, vals, tests)
+
+
+def published_links(
+    dataset: Dataset, ends: Ends, edge_types: Sequence[str]
+) -> tuple[LinkSplit, Mapping[str, Examples]]:
+    """The source's own split, and the training examples if it fixes those too."""
+    published = dataset.edge_split
+    if published is None or any(dataset.edge_types[n][::2] != ends for n in published.test):
+        raise IncompatibleError(
+            f"This dataset has no published split of {'-'.join(ends)} links. "
+            "Use task.protocol=default."
+        )
+
+    def chosen(part: Mapping[str, Examples]) -> dict[str, Examples]:
+        if part and ANY_TYPE in edge_types:
+            return {ANY_TYPE: Examples.joining(part.values())}
+        return {name: part[name] for name in edge_types if name in part and name in published.test}
+
+    if not chosen(published.test):
+        raise IncompatibleError("The published split tests none of task.edge_types.")
+    remaining = replace(dataset.for_training(), graph=published.graph)
+    split = LinkSplit(remaining, chosen(published.val), chosen(published.test))
+    return split, chosen(published.train)
+
+
+def _too_few(where: str) -> IncompatibleError:
+    return IncompatibleError(
+        f"Too few links to split: {where}, training, validation or test would get none. "
+        "Change task.split."
     )

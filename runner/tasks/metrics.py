@@ -1,12 +1,18 @@
 """Scores. scikit-learn takes a second to import, so only the tasks that need it pay for it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
 from typing import Final
 
 import numpy as np
 import scipy.sparse as sp
 
 _SIDES: Final = "left", "right"
+
+
+def mean_scores(each: Iterable[Mapping[str, float]]) -> dict[str, float]:
+    each = list(each)
+    return {name: fmean(scores[name] for scores in each) for name in (each[0] if each else ())}
 
 
 def classification_scores(truth: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
@@ -43,6 +49,42 @@ def ranking_scores(
     }
     scores |= {f"hits_at_{k}": ranks <= k for k in hits}
     return {name: float(values.mean()) for name, values in scores.items()}
+
+
+def gatne_scores(linked: np.ndarray, unlinked: np.ndarray) -> dict[str, float]:
+    """PR-AUC by trapezoids, and F1 when told how many of the pairs are links."""
+    from sklearn.metrics import auc, precision_recall_curve
+
+    scores = np.concatenate([linked, unlinked])
+    truth = np.arange(len(scores)) < len(linked)
+    precision, recall, _ = precision_recall_curve(truth, scores)
+    predicted = scores >= np.sort(scores)[-len(linked)]
+    return {
+        "auc": ranking_scores(linked, unlinked, [])["auc"],
+        "pr_auc": float(auc(recall, precision)),
+        "f1": classification_scores(truth[:, None], predicted[:, None])["micro_f1"],
+    }
+
+
+def top_k_scores(hits: np.ndarray, wanted: np.ndarray, k: int) -> dict[str, float]:
+    """`hits` is [users, ranks up to k], and `wanted` counts each user's held-out items.
+
+    A list that starts with all of them, or with k of them, has an NDCG and an AP of 1. F1 is that
+    of the mean precision and the mean recall.
+    """
+    possible = wanted.clip(max=k)
+    ranks = np.arange(1, max(hits.shape[1], possible.max()) + 1)
+    gains, listed = 1 / np.log2(ranks + 1), slice(hits.shape[1])
+    precision, recall = hits.sum(1).mean() / k, np.mean(hits.sum(1) / wanted)
+    scores = {
+        "f1": 2 * precision * recall / (precision + recall or 1),
+        "ndcg": hits @ gains[listed] / gains.cumsum()[possible - 1],
+        "map": (hits * hits.cumsum(1) / ranks[listed]).sum(1) / possible,
+        "mrr": (hits / ranks[listed]).max(1),
+        "recall": recall,
+        "precision": precision,
+    }
+    return {f"{name}_at_{k}": float(np.mean(values)) for name, values in scores.items()}
 
 
 def sign_scores(positive: np.ndarray, negative: np.ndarray) -> dict[str, float]:

@@ -14,7 +14,7 @@ from runner.models.views import View
 from runner.tasks.exports import Columns, embedding_files, table
 from runner.tasks.logistic import logistic_regression, tuned_logistic_regression
 from runner.tasks.metrics import classification_scores
-from runner.tasks.objectives import LabelObjective, decide
+from runner.tasks.objectives import LabelObjective, decide, label_scores
 from runner.tasks.probes import han_protocol_scores
 from runner.tasks.splits import Fraction, SplitChoice, choose_split, part_names
 from runner.tasks.task import Embeddings, EncoderMaker, Outcome, Task, Writer
@@ -62,6 +62,14 @@ class NodeClassification(Task[LabelObjective]):
         return self._outcome(trained.head, encoded, export=self._rule == "knn")
 
     def probe(self, embeddings: Embeddings) -> Outcome:
+        return self._outcome(self._fitted(embeddings), embeddings, export=True)
+
+    def validate(self, embeddings: Embeddings) -> dict[str, float]:
+        nodes = self._split.val
+        logits = self._fitted(embeddings)(embeddings[self.training_data.target][nodes])
+        return label_scores(logits, torch.from_numpy(self._labels.classes[nodes]))
+
+    def _fitted(self, embeddings: Embeddings) -> Callable[[Tensor], Tensor]:
         """One-vs-rest logistic regression."""
         x, labels = embeddings[self.training_data.target], self._labels
 
@@ -73,11 +81,7 @@ class NodeClassification(Task[LabelObjective]):
             classifier = logistic_regression(*examples(self._split.train))
         else:
             classifier = tuned_logistic_regression(*map(examples, self._split[:2]))
-        if labels.is_multi:
-            return self._outcome(lambda z: classifier(z), embeddings, export=True)
-        return self._outcome(
-            lambda z: functional.logsigmoid(classifier(z)), embeddings, export=True
-        )
+        return lambda z: classifier(z) if labels.is_multi else functional.logsigmoid(classifier(z))
 
     def _outcome(
         self, classify: Callable[[Tensor], Tensor], embeddings: Embeddings, *, export: bool

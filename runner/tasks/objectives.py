@@ -9,10 +9,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from runner.datasets.dataset import Dataset, Labels, Split
+from runner.datasets.metapaths import MetapathGraph, metapath_graph
 from runner.errors import IncompatibleError
 from runner.models.graphs import set_self_loops
 from runner.models.layers.linear import Linear
-from runner.models.pairs import PAIRS_PER_STEP, link_loss, pair_dots
+from runner.models.layers.pair_dots import pair_dots
+from runner.models.pairs import PAIRS_PER_STEP, link_loss
 from runner.models.views import View
 from runner.tasks.metrics import classification_scores
 from runner.tasks.task import EncoderMaker, EncoderObjective
@@ -22,6 +24,18 @@ def decide(logits: Tensor, multi_label: bool) -> np.ndarray:
     """Each node's likeliest class and, with several labels, any other that is likelier than not."""
     best = logits.argmax(1)
     return ((logits > 0).scatter_(1, best[:, None], True) if multi_label else best).numpy()
+
+
+def label_loss(logits: Tensor, truth: Tensor) -> Tensor:
+    if truth.ndim == 2:
+        # Summed over the classes, so that weight decay is as strong as with one label.
+        return functional.binary_cross_entropy_with_logits(logits, truth.float()) * truth.shape[1]
+    return functional.cross_entropy(logits, truth)
+
+
+def label_scores(logits: Tensor, truth: Tensor) -> dict[str, float]:
+    scores = classification_scores(truth.numpy(), decide(logits, truth.ndim == 2))
+    return {"loss": label_loss(logits, truth).item()} | scores
 
 
 class LabelObjective(EncoderObjective):
@@ -42,7 +56,7 @@ class LabelObjective(EncoderObjective):
         *,
         embeddings: bool,
     ) -> None:
-        classes, self._multi_label = len(labels.names), labels.is_multi
+        classes = len(labels.names)
         super().__init__(make_encoder(None if embeddings else classes), view)
         self.head = Linear(self.encoder.out_dim, classes) if embeddings else nn.Identity()
         self._train, self._val = (
@@ -52,24 +66,14 @@ class LabelObjective(EncoderObjective):
 
     def losses(self) -> Iterator[Tensor]:
         nodes, truth = self._train
-        yield self._loss(self._logits(nodes), truth)
+        yield label_loss(self._logits(nodes), truth)
 
     def validate(self) -> dict[str, float]:
         nodes, truth = self._val
-        logits = self._logits(nodes)
-        scores = classification_scores(truth.numpy(), decide(logits, self._multi_label))
-        return {"loss": self._loss(logits, truth).item()} | scores
+        return label_scores(self._logits(nodes), truth)
 
     def _logits(self, nodes: Tensor) -> Tensor:
         return self.head(self.encode().index_select(0, nodes))
-
-    def _loss(self, logits: Tensor, truth: Tensor) -> Tensor:
-        if self._multi_label:
-            # Summed over the classes, so that weight decay is as strong as with one label.
-            return (
-                functional.binary_cross_entropy_with_logits(logits, truth.float()) * truth.shape[1]
-            )
-        return functional.cross_entropy(logits, truth)
 
 
 class NeighbourObjective(EncoderObjective):
@@ -98,9 +102,10 @@ class NeighbourObjective(EncoderObjective):
         yield 2 * link_loss(pair_dots(z, z, linked), pair_dots(z, z, strangers))
 
 
-def target_links(dataset: Dataset) -> sp.csr_array:
+def target_links(dataset: Dataset) -> MetapathGraph:
     """Which target nodes an edge or a metapath joins, in either direction."""
-    links = dataset.between(dataset.target, dataset.target)
+    links, notes = dataset.between(dataset.target, dataset.target), list[str]()
     for name in dataset.closed_metapaths:
-        links += dataset.reachable(dataset.metapaths[name])
-    return sp.csr_array(set_self_loops(links + links.T, False))
+        along = metapath_graph(dataset, name)
+        links, notes = links + along.links, notes + along.notes
+    return MetapathGraph(sp.csr_array(set_self_loops(links + links.T, False)), notes)

@@ -1,14 +1,19 @@
 """Scores for pairs of nodes: a list of pairs, or some nodes against all others."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from functools import cached_property
+from typing import Protocol, TypeAlias
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from runner.datasets.dataset import Pairs
 from runner.models.contracts import PairScorer
-from runner.models.pairs import PAIRS_PER_STEP, Pairs, pair_dots
+from runner.models.layers.pair_dots import pair_dots
+
+ANY_TYPE = ""  # stands for an edge type's name where types are not told apart
 
 
 class PairScores(Protocol):
@@ -16,6 +21,9 @@ class PairScores(Protocol):
 
     def against_all(self, firsts: np.ndarray) -> Tensor:
         """[firsts, all second nodes], equal to the pairs' scores but for rounding."""
+
+
+TypedScores: TypeAlias = Mapping[str, PairScores]  # by edge type
 
 
 @dataclass(frozen=True)
@@ -27,8 +35,12 @@ class Bilinear:
     weight: Tensor | None = None
     terms: tuple[Tensor, Tensor] | None = None
 
+    @cached_property
+    def _weighted(self) -> Tensor:
+        return self.first if self.weight is None else self.first * self.weight
+
     def __call__(self, pairs: Pairs) -> Tensor:
-        scores = pair_dots(self.first, self.second, pairs, self.weight)
+        scores = pair_dots(self._weighted, self.second, pairs)
         if self.terms is None:
             return scores
         firsts, seconds = torch.from_numpy(pairs)
@@ -37,8 +49,7 @@ class Bilinear:
         )
 
     def against_all(self, firsts: np.ndarray) -> Tensor:
-        rows = self.first[firsts]
-        scores = (rows if self.weight is None else rows * self.weight) @ self.second.T
+        scores = self._weighted[firsts] @ self.second.T
         return (
             scores.add_(self.terms[0][firsts, None]).add_(self.terms[1]) if self.terms else scores
         )
@@ -59,8 +70,3 @@ class Formula:
 
     def against_all(self, firsts: np.ndarray) -> Tensor:
         return torch.from_numpy(self.scorer.against_all(firsts + self.first.start, self.second))
-
-
-def in_blocks(scores: PairScores, pairs: Pairs) -> np.ndarray:
-    blocks = np.array_split(pairs, 1 + pairs.shape[1] // PAIRS_PER_STEP, axis=1)
-    return torch.cat([scores(block) for block in blocks]).numpy()

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from runner.tasks.metrics import agreement_scores, classification_scores
+from runner.tasks.metrics import agreement_scores, classification_scores, mean_scores
 
 _RESTARTS = 10
 _REPEATS = 10
@@ -45,4 +45,4 @@ def han_protocol_scores(
             classification_scores(truth[scored], knn.predict(embeddings[scored]))
             | agreement_scores(truth, nearest(embeddings))
         )
-    return {name: float(np.mean([scores[name] for scores in repeats])) for name in repeats[0]}
+    return mean_scores(repeats)

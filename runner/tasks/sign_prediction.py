@@ -6,22 +6,24 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from runner.datasets.dataset import SIGN, Dataset, adjacency
+from runner.datasets.dataset import SIGN, Dataset, Ends, Examples, Pairs, adjacency
 from runner.errors import IncompatibleError
-from runner.models.pairs import PAIRS_PER_STEP, Pairs
-from runner.tasks.link_split import Ends, Examples
+from runner.models.pairs import PAIRS_PER_STEP
 from runner.tasks.logistic import Classifier
 from runner.tasks.metrics import sign_scores
-from runner.tasks.pair_scores import Bilinear
+from runner.tasks.pair_probes import Logistic
+from runner.tasks.pair_scores import ANY_TYPE, Bilinear
 from runner.tasks.pair_task import PairTask
 from runner.tasks.splits import Shares, share_names
-from runner.tasks.task import Embeddings, Outcome
+
+_DIRECTED = Logistic(("product", "first", "second"))
 
 
 class SignPrediction(PairTask):
     """The split is by unordered pair, since an edge's reverse nearly always has its sign."""
 
     ranks_links = False
+    pair_probe = _DIRECTED
 
     def __init__(self, dataset: Dataset, seed: int, *, split: Shares) -> None:
         self.protocol = f"{share_names(*split)} split of signed pairs"
@@ -31,7 +33,7 @@ class SignPrediction(PairTask):
         pairs, pair_of = np.unique(low << 31 | high, return_inverse=True)
         places = np.random.default_rng(seed).permutation(len(pairs))[pair_of]
         parts = np.digitize(places, (np.cumsum(split) * len(pairs)).round())
-        training, self.val, self.test = examples = [
+        training, val, test = examples = [
             Examples(edges[:, (parts == part) & positive], edges[:, (parts == part) & ~positive])
             for part in range(3)
         ]
@@ -41,7 +43,8 @@ class SignPrediction(PairTask):
                 "validation or test would lack one sign.\n"
                 "Change task.split, or use task=link_prediction."
             )
-        self.draw = partial(_some_of, training)
+        self.draws = {ANY_TYPE: partial(_some_of, training)}
+        self.val, self.test = {ANY_TYPE: val}, {ANY_TYPE: test}
         shape = dataset.graph.num_nodes(self.ends[0]), dataset.graph.num_nodes(self.ends[1])
         held_out = adjacency(edges[0, parts > 0], edges[1, parts > 0], shape)
         self.training_data = dataset.for_training().without_pairs(*self.ends, held_out)
@@ -49,22 +52,14 @@ class SignPrediction(PairTask):
     def head(self, dim: int) -> nn.Module:
         return _Head(dim)
 
-    def probe(self, embeddings: Embeddings) -> Outcome:
-        return self.probe_by(embeddings, lambda u, v: [u * v, u, v], _directed)
-
 
 class _Head(nn.Module):
     def __init__(self, dim: int) -> None:
         super().__init__()
         self.linear = nn.Linear(3 * dim, 1)
 
-    def forward(self, first: Tensor, second: Tensor) -> Bilinear:
-        return _directed(Classifier(self.linear.weight, self.linear.bias), first, second)
-
-
-def _directed(classifier: Classifier, first: Tensor, second: Tensor) -> Bilinear:
-    products, giving, receiving = classifier.weight.flatten().chunk(3)
-    return Bilinear(first, second, products, (first @ giving + classifier.bias, second @ receiving))
+    def forward(self, first: Tensor, second: Tensor) -> list[Bilinear]:
+        return [_DIRECTED.scores(Classifier(self.linear.weight, self.linear.bias), first, second)]
 
 
 def _signed_edges(dataset: Dataset) -> tuple[Ends, Pairs, np.ndarray]:
@@ -81,7 +76,7 @@ def _signed_edges(dataset: Dataset) -> tuple[Ends, Pairs, np.ndarray]:
     return relation[::2], edges[:, last], graph.edges[relation].data[SIGN].numpy()[::-1][last] > 0
 
 
-def _some_of(examples: Examples) -> tuple[Pairs, Pairs]:
+def _some_of(examples: Examples) -> Examples:
     share = 2 * PAIRS_PER_STEP / sum(pairs.shape[1] for pairs in examples)
     positive, negative = (
         pairs
@@ -89,4 +84,4 @@ def _some_of(examples: Examples) -> tuple[Pairs, Pairs]:
         else pairs[:, torch.randint(pairs.shape[1], (1 + int(share * pairs.shape[1]),)).numpy()]
         for pairs in examples
     )
-    return positive, negative
+    return Examples(positive, negative)

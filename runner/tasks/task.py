@@ -1,7 +1,7 @@
 """The contract between a task and the runner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
@@ -11,7 +11,7 @@ from runner.datasets.dataset import Dataset
 from runner.errors import IncompatibleError
 from runner.models.contracts import Encoder, PairScorer
 from runner.models.views import View
-from runner.tasks.pair_scores import PairScores
+from runner.tasks.pair_scores import TypedScores
 from runner.trainer import GradientObjective
 
 Embeddings: TypeAlias = dict[str, Tensor]  # by node type, the target type first
@@ -44,7 +44,7 @@ NodeReadout: TypeAlias = Callable[[Dataset, Embeddings], Writer]
 
 class PairReadout(NamedTuple):
     ends: tuple[str, str]
-    scores: Callable[[Embeddings], PairScores]
+    scores: Callable[[Embeddings], TypedScores]
     ranks_links: bool
 
 
@@ -53,6 +53,7 @@ class Outcome(NamedTuple):
     test: dict[str, float]
     files: dict[str, Writer]  # by name in the run's folder
     readout: NodeReadout | PairReadout  # from any graph's embeddings to predictions
+    findings: Mapping[str, dict[str, float]] = {}  # named tables, to report beside the scores
 
 
 _Trained = TypeVar("_Trained", bound=EncoderObjective)
@@ -78,6 +79,14 @@ class Task(ABC, Generic[_Trained]):
     @abstractmethod
     def probe(self, embeddings: Embeddings) -> Outcome:
         """Score frozen embeddings."""
+
+    def validate(self, embeddings: Embeddings) -> dict[str, float]:
+        """The validation scores of a probe on frozen embeddings, if the task has any."""
+        return {}
+
+    def over_edge_types(self, vectors: Tensor) -> Tensor:
+        """What the task takes of [nodes, edge types, dim]."""
+        return vectors.mean(1)
 
     def require_rows(self, view: View) -> None:
         """Refuse a view that leaves out nodes whose embeddings `probe` needs."""

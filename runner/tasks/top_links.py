@@ -4,36 +4,49 @@ import numpy as np
 import scipy.sparse as sp
 import torch
 
+from runner.datasets.dataset import Pairs
 from runner.errors import UserError
-from runner.models.pairs import Pairs
-from runner.tasks.pair_scores import PairScores, in_blocks
+from runner.tasks.pair_scores import PairScores
 
 _SCORES_PER_BLOCK = 2**24
 _MOST_PAIRS = 10**11
 _MOST_ROWS = 10**8
 
 
+def require_few_enough(sources: int, targets: int, count: int, advice: str) -> None:
+    count = min(count, targets)
+    if sources * targets > _MOST_PAIRS or sources * count > _MOST_ROWS:
+        raise UserError(
+            f"The top {count:,} of {targets:,} for {sources:,} nodes is past the limit of "
+            f"{_MOST_PAIRS:.0e} pairs and {_MOST_ROWS:.0e} rows.\n{advice}"
+        )
+
+
 def top_links(
-    scores: PairScores, sources: np.ndarray, known: sp.csr_array, count: int
+    scores: PairScores,
+    sources: np.ndarray,
+    known: sp.csr_array,
+    count: int,
+    barred: np.ndarray | None = None,
 ) -> tuple[Pairs, np.ndarray, np.ndarray]:
-    """For each source in turn, its best pairs that are not `known`, with their ranks and scores."""
+    """For each source in turn, its best pairs that are not `known`, with their ranks and scores.
+
+    The `barred` second nodes are no source's partner.
+    """
     targets = known.shape[1]
     count = min(count, targets)
-    if len(sources) * targets > _MOST_PAIRS or len(sources) * count > _MOST_ROWS:
-        raise UserError(
-            f"The top {count:,} of {targets:,} for {len(sources):,} nodes is past the limit of "
-            f"{_MOST_PAIRS:.0e} pairs and {_MOST_ROWS:.0e} rows.\nList fewer nodes in sources=FILE."
-        )
     found, step = [], max(1, _SCORES_PER_BLOCK // targets)
     for start in range(0, len(sources), step):
         block = scores.against_all(sources[start : start + step])
         block.numpy()[known[sources[start : start + step]].nonzero()] = -np.inf
+        if barred is not None:
+            block[:, barred] = -np.inf
         best = block.topk(count)
         places, ranks = np.nonzero((best.values > -torch.inf).numpy())
         found.append(np.stack([start + places, best.indices.numpy()[places, ranks], ranks + 1]))
     places, partners, ranks = np.hstack(found)
     pairs = np.stack([sources[places], partners])
     # Scored again as a list of pairs, so that each has the very score that it gets elsewhere.
-    values = in_blocks(scores, pairs)
+    values = scores(pairs).numpy()
     order = np.lexsort([partners, -values, places])
     return pairs[:, order], ranks, values[order]

@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from runner.cli import main
-from runner.models.views import build_view
+from runner.models.views.build import build_view
 from runner.profile import centrality
 from tests.support import QUIET, cli, finished, folder_of, plain, read_rows, write, write_people
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from runner.models.views import build_view
+from runner.models.views.build import build_view
 from tests.support import plan
 
 pytestmark = pytest.mark.real_data

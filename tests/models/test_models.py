@@ -9,7 +9,7 @@ import torch
 from torch.nn import functional
 
 from runner.datasets.dataset import EDGE, NODE, Dataset, build_graph
-from runner.models.views import build_view
+from runner.models.views.build import build_view
 from tests.models.test_attend import dense_attention, mix
 from tests.support import assert_same_function, finished, plan, random_links, randomise
 

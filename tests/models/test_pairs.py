@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from runner.models.baselines import heuristics
 from runner.models.pairs import PairSpace
-from runner.models.views import build_view
+from runner.models.views.build import build_view
 from tests.support import plain, random_links
 
 

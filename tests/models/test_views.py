@@ -8,7 +8,7 @@ import torch
 
 from runner.datasets.dataset import Dataset, adjacency, both_ways, build_graph
 from runner.errors import UserError
-from runner.models.views import build_view
+from runner.models.views.build import build_view
 from tests.support import plain, plan
 
 

@@ -1,0 +1,90 @@
+"""What a model sees of a dataset. A view never holds labels."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import dgl
+import scipy.sparse as sp
+
+from runner.datasets.dataset import Relation
+from runner.models.features import Features
+
+MERGED = "merged"
+
+Rows: TypeAlias = Mapping[str, slice]  # by node type, its rows of a model's output; target first
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class View:
+    rows: Rows
+    notes: Sequence[str] = ()  # what the view leaves out or makes up, for the user
+
+    @property
+    def nodes(self) -> int:
+        return int(max(rows.stop for rows in self.rows.values()))
+
+
+@dataclass(frozen=True, eq=False)
+class GraphView(View):
+    """One graph without types or self-loops."""
+
+    graph: dgl.DGLGraph
+    features: Features
+
+
+@dataclass(frozen=True, eq=False)
+class LinkView(View):
+    """That graph without features, as a matrix: [u, v] is the weight of u -> v, or True."""
+
+    links: sp.csr_array
+
+    @property
+    def edges(self) -> int:
+        return int(self.links.nnz)
+
+
+@dataclass(frozen=True, eq=False)
+class MetapathView(View):
+    """A graph for each metapath, from the nodes where it starts to the target nodes.
+
+    Where both ends have the target type, every node is also its own neighbour.
+    """
+
+    graphs: Mapping[str, dgl.DGLGraph]
+    starts: Mapping[str, str]  # by metapath, the node type where it starts
+    features: Mapping[str, Features]  # by node type
+    target: str
+
+
+@dataclass(frozen=True, eq=False)
+class MetapathLinkView(View):
+    """For each metapath from the target type back to it, a [nodes, nodes] matrix for each step."""
+
+    steps: Sequence[Sequence[sp.csr_array]]
+
+    @property
+    def edges(self) -> int:
+        return sum(step.nnz for steps in self.steps for step in steps)
+
+
+@dataclass(frozen=True, eq=False)
+class Relations:
+    """A [nodes, nodes] matrix for each relation, over the nodes of all types.
+
+    A directed relation comes with its reverse. For a model that ignores direction, the two are one
+    symmetric matrix, and these are in the order of the dataset's `edge_types`.
+    """
+
+    links: Mapping[Relation, sp.coo_array]
+    nodes: int
+
+
+@dataclass(frozen=True, eq=False)
+class RelationLinkView(View):
+    graph: Relations
+
+
+@dataclass(frozen=True, eq=False)
+class RelationView(RelationLinkView):
+    features: Features
