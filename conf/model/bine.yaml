@@ -12,9 +12,8 @@ model:
   stop: 0.15
   window: 5
   negatives: 4
-  link_negatives: 0
-  alpha: 0.01
-  beta: 0.01
+  alpha: 0.1
+  beta: 0.1
   gamma: 1
 
 train:

@@ -11,14 +11,14 @@ model:
   edge_dim: 10
   attention_dim: 20
   aggregator: mean
-  walks: 20
+  walks: 10
   walk_length: 10
   window: 2
   negatives: 5
 
 train:
-  epochs: 10
-  lr: 0.02
+  epochs: 20
+  lr: 0.05
   weight_decay: 0
-  patience: 3
+  patience: 4
   probe_each_epoch: true

@@ -10,7 +10,7 @@ model:
   layers: 3
   channels: 2
   dropout: 0.5
-  selection_speed: 20
+  selection_speed: 10
 
 train:
   lr: 0.005

@@ -11,7 +11,6 @@ with chance `stop`. A negative is of the node's own side, and is skipped if a Mi
 neighbours puts the two in one bucket.
 
 Differences from the paper:
-- The explicit term can have negatives too (`link_negatives`). The paper's has none.
 - Edges are drawn by weight, so only the ratios of weights matter.
 - The learning rate falls in a line, where the authors' code adapts it to the loss.
 """
@@ -52,7 +51,6 @@ class BiNE(KernelFitted):
         stop: Annotated[float, Field(ge=0.001, lt=1)],
         window: Annotated[int, Field(ge=1, le=100_000)],
         negatives: Annotated[int, Field(ge=1, le=1000)],
-        link_negatives: Annotated[int, Field(ge=0, le=1000)],
         alpha: NonNegativeFloat,
         beta: NonNegativeFloat,
         gamma: NonNegativeFloat,
@@ -60,18 +58,17 @@ class BiNE(KernelFitted):
         super().__init__()
         require_edges(view.links.nnz)
         links, sides = view.links.astype(float), list(view.rows.values())
-        table, degrees = input_table(view.nodes, dim), links.sum(1)
+        table = input_table(view.nodes, dim)
         self.register_buffer("vectors", torch.from_numpy(table)[:, :dim])
         self.vectors.copy_(torch.nn.functional.normalize(torch.rand(view.nodes, dim)))
 
         self._walker = ProjectionWalker(links, stop)
-        self._starts = [_starts(hits_scores(links), side, walks) for side in sides]
+        centrality = hits_scores(links)
+        self._starts = [_starts(centrality, side, walks) for side in sides]
         self._edges, self._by_weight = links.tocoo(), Choice(links.data)
         self._window, self._weights = window, (alpha, beta, gamma)
         self._implicit = SkipGram(table, DissimilarNegatives(links, negatives, sides))
-        self._explicit = SkipGram(
-            table, NegativeSampling(degrees, link_negatives, sides), tied=True
-        )
+        self._explicit = SkipGram(table, NegativeSampling(links.sum(1), negatives=0), tied=True)
 
     def forward(self, view: LinkView) -> Tensor:
         return self.vectors

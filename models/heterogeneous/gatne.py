@@ -10,14 +10,15 @@ by r, or itself if it has none:
 
 GATNE-T learns b and e for each node. In GATNE-I they are linear in the node's features, so it can
 embed nodes that it never saw. v_r predicts the nodes near it on walks along r. As in the authors'
-TensorFlow code, the loss is noise-contrastive: a logit has a bias for the predicted node, less the
-log of how often the noise gives it, and the noise is log-uniform in the rank of a node's degree.
+TensorFlow code, the loss is noise-contrastive, with noise that is log-uniform in a node's rank.
 
 Differences from the paper:
 - A step takes one walk from each node in each of its types, where that code takes 64 pairs. A
   position in a walk has one set of negatives for all its pairs.
 - Every neighbour is aggregated, not a sample of ten. There is one level, as in that code.
-- Negatives are of any node type.
+- Negatives are of any node type, and ranked by degree.
+- Each predicted node's bias is fixed at -log N. That code learns them from zero, over many more
+  steps; a learned one did no better here.
 """
 
 from abc import abstractmethod
@@ -78,14 +79,13 @@ class GATNE(SelfSupervised):
         ranks = np.argsort(np.argsort(-degrees, kind="stable"))
         chances = np.log1p(1 / (ranks + 1)) / np.log1p(view.nodes)
         self._noise = Choice(chances)
-        self._expected = torch.tensor(np.log(options["negatives"] * chances), dtype=torch.float32)
+        self._offsets = -torch.tensor(options["negatives"] * chances * view.nodes).log().float()
 
         self.pool = Linear(short, short) if options["aggregator"] == "pool" else None
         self.keys = nn.ModuleList(Linear(short, hidden, bias=False) for _ in counts)
         self.queries = nn.ModuleList(Linear(hidden, 1, bias=False) for _ in counts)
         self.lifts = nn.ModuleList(Linear(short, dim, bias=False) for _ in counts)
         self.contexts = nn.Parameter(torch.randn(view.nodes, dim) / dim**0.5)
-        self.context_bias = nn.Parameter(torch.zeros(view.nodes))
 
     @abstractmethod
     def inputs(self, view: RelationLinkView) -> tuple[Tensor, Tensor]:
@@ -111,7 +111,7 @@ class GATNE(SelfSupervised):
             yield functional.softplus(-true).mean() + repulsion.mean()
 
     def _logits(self, view: RelationLinkView, pairs: np.ndarray) -> Tensor:
-        offsets = (self.context_bias - self._expected).index_select(0, torch.from_numpy(pairs[1]))
+        offsets = self._offsets.index_select(0, torch.from_numpy(pairs[1]))
         vectors = torch.cat(self._vectors(view, list(self._slots)))
         return pair_dots(vectors, self.contexts, pairs) + offsets
 

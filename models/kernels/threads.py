@@ -1,7 +1,9 @@
 """Running kernels that release the GIL side by side."""
 
+import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,9 +13,14 @@ _Result = TypeVar("_Result")
 
 
 def in_threads(work: Callable[..., _Result], *arguments: Iterable[Any]) -> list[_Result]:
-    """`map`, on as many threads as the run may use."""
-    with ThreadPoolExecutor(torch.get_num_threads()) as pool:
-        return list(pool.map(work, *arguments))
+    """`map`, on as many threads as the run may use. `work` may not call this in turn."""
+    return list(_pool(torch.get_num_threads(), os.getpid()).map(work, *arguments))
+
+
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """Starting threads takes longer than a small chunk. A forked process must start its own."""
+    return ThreadPoolExecutor(threads)
 
 
 def shared_out(work: Callable[[np.ndarray], np.ndarray], items: np.ndarray) -> np.ndarray:

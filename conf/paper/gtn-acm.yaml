@@ -1,0 +1,9 @@
+source: >-
+  Yun et al., "Graph Transformer Networks", NeurIPS 2019, Table 2
+overrides: [model=gtn, dataset=gtn_acm]
+seeds: [0, 1, 2, 3, 4]
+quick: true
+control: {name: even selection, overrides: [model.selection_speed=1e-9]}
+metrics:
+  macro_f1:
+    published: 0.9268

@@ -1,0 +1,3 @@
+# @package _global_
+# The paper's settings.
+model: {alpha: 0.01, beta: 0.01, gamma: 0.1}
