@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from statistics import median
 
-from benchmarks import embedding, loading, neural
+from benchmarks import embedding, loading, metapath2vec, neural
 from benchmarks.processes import run_module
 from runner.catalogue import Table
 from runner.display import print_table
@@ -20,8 +20,9 @@ def start_up() -> Table:
 
 CASES = {
     "start-up": start_up,
-    **{f"neural-{c.model}-{c.dataset}": partial(neural.compare, c) for c in neural.CASES},
+    **{f"neural-{c.name}": partial(neural.compare, c) for c in neural.CASES},
     **{f"embedding-{c.name}": partial(embedding.compare, c) for c in embedding.CASES},
+    "metapath2vec": metapath2vec.compare,
     "loading": loading.load_times,
     "embedding-growth": embedding.growth,
 }

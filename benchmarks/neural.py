@@ -16,6 +16,11 @@ class Case(NamedTuple):
     dataset: str
     peers: tuple[str, ...]
     peer_epochs: int = EPOCHS  # fewer where a full run would take the peer many minutes
+    settings: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return " ".join([f"{self.model}-{self.dataset}", *self.settings])
 
 
 class Sample(NamedTuple):
@@ -35,11 +40,15 @@ CASES = [
     Case("gat", "citeseer", ("pyg", "pyg-sparse", "dgl")),
     Case("graphsage", "cora", ("pyg", "dgl")),
     Case("mlp", "cora", ("pyg", "pyg-sparse")),
+    Case("rgcn", "aifb", ("pyg", "pyg-fast", "dgl"), peer_epochs=20),
+    Case("rgcn", "aifb", ("pyg", "pyg-fast", "dgl"), 20, ("model.bases=10",)),
+    Case("rgcn", "gtn_dblp", ("pyg", "dgl"), peer_epochs=10),
+    Case("gtn", "gtn_dblp", ("dgl",), 2, ("model.layers=1",)),
 ]
 
 
 def measure(contestant: str, case: Case, seed: int, epochs: int) -> Sample:
-    job = [f"model={case.model}", f"dataset={case.dataset}", f"seed={seed}"]
+    job = [f"model={case.model}", f"dataset={case.dataset}", f"seed={seed}", *case.settings]
     job += [f"train.epochs={epochs}", "train.patience=null"]
     if contestant != OURS:
         seconds, peak, output = run_module("benchmarks.neural_peer", contestant, *job)
@@ -72,4 +81,4 @@ def compare(case: Case) -> Table:
             + (whole if epochs[contestant] == EPOCHS else ["", ""])
         )
     header = ["", "ms per epoch", "over ours", "peak MB", "process s", "accuracy"]
-    return Table(f"{case.model} on {case.dataset}", header, rows)
+    return Table(case.name, header, rows)

@@ -10,33 +10,43 @@ import sys
 import time
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 from torch.nn import functional
 
 from benchmarks.neural_peer_models import HANOnGATConv, on_dgl, on_pyg
-from runner.datasets.dataset import Dataset
+from benchmarks.relational_peer_models import GTNOnProducts, RGCNOnDGL, RGCNOnPyG
 from runner.job import Job
-from runner.models.views import MetapathView
+from runner.models.views import MetapathView, View
 from runner.models.views.build import build_view
 
 
-def build(peer: str, job: Job, dataset: Dataset, x: Tensor, classes: int) -> nn.Module:
+def build(peer: str, job: Job, view: View, one_hot: bool, classes: int) -> nn.Module:
     name, settings = job.names["model"], job.plan.settings.model
-    view = build_view(dataset, job.plan.declaration.reads)
     if isinstance(view, MetapathView):
-        return HANOnGATConv(settings, list(view.graphs.values()), x.shape[1], classes)
-    return (on_dgl if peer == "dgl" else on_pyg)(name, settings, view.graph, x.shape[1], classes)
+        width = view.features[view.target].shape[1]
+        return HANOnGATConv(settings, list(view.graphs.values()), width, classes)
+    if name == "gtn":
+        return GTNOnProducts(settings, view, classes)
+    if name == "rgcn" and peer == "dgl":
+        return RGCNOnDGL(settings, view, classes, one_hot)
+    if name == "rgcn":
+        return RGCNOnPyG(settings, view, classes, fast=peer == "pyg-fast")
+    on_library = on_dgl if peer == "dgl" else on_pyg
+    return on_library(name, settings, view.graph, view.features.shape[1], classes)
 
 
 def main(peer: str, overrides: list[str]) -> None:
     job = Job.compose(overrides)
     train, dataset = job.plan.settings.train, job.plan.load_dataset()
-    x = torch.tensor(dataset.features[dataset.target].toarray(), dtype=torch.float32)
-    x = x.to_sparse_csr() if peer == "pyg-sparse" else x
+    view, x = build_view(dataset, job.plan.declaration.reads), None
+    if dataset.features:
+        rows = view.features[view.target] if isinstance(view, MetapathView) else view.features
+        x = rows @ torch.eye(rows.shape[1])
+        x = x.to_sparse_csr() if peer == "pyg-sparse" else x
     truth = torch.tensor(dataset.labels.classes)
     training, validation, test = map(torch.tensor, dataset.split)
     torch.manual_seed(job.plan.settings.seed)
-    model = build(peer, job, dataset, x, len(dataset.labels.names))
+    model = build(peer, job, view, x is None, len(dataset.labels.names))
     optimizer = torch.optim.Adam(
         model.parameters(), train.lr, weight_decay=train.weight_decay, fused=True
     )

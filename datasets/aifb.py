@@ -35,8 +35,8 @@ def load(*, source: Source) -> Dataset:
     for predicate in np.unique(predicates):
         sources, destinations = ends[predicates == predicate].T
         name = re.split("[#/]", _bare(predicate))[-1]
-        # Two vocabularies can share a word.
-        name += "'" * ((NODE, name, NODE) in relations)
+        while (NODE, name, NODE) in relations:  # vocabularies can share a word
+            name += "'"
         links = adjacency(sources, destinations, (len(ids), len(ids)))
         relations |= {(NODE, name, NODE): links, (NODE, name + REVERSED, NODE): links.T}
 

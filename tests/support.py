@@ -67,7 +67,9 @@ def train(overrides, dataset):
     assert task.training_data.labels is None
     view = view_for(chosen, task.training_data)
     seed_everything(chosen.settings.seed)
-    model, objective, score, _ = join(chosen.make_model, task, view)
+    model, objective, score, _ = join(
+        chosen.make_model, task, view, chosen.settings.train.probe_each_epoch
+    )
     fit(objective, chosen.settings.train, lambda *_: None)
     with torch.no_grad():
         outcome = score()

@@ -7,3 +7,4 @@ control: {name: popularity, overrides: [model=popularity]}
 metrics:
   auc:
     published: 0.9291
+    pinned: {mean: 0.9552, sd: 0.0000, control: 0.9438}

@@ -7,3 +7,4 @@ control: {name: common neighbours, overrides: [model=common_neighbours]}
 metrics:
   auc:
     published: 0.9744
+    pinned: {mean: 0.9780, sd: 0.0003, control: 0.9609}

@@ -11,3 +11,4 @@ control: {name: degree product, overrides: [model=degree_product]}
 metrics:
   auc:
     published: 0.923
+    pinned: {mean: 0.8064, sd: 0.0025, control: 0.9282}

@@ -7,3 +7,4 @@ control: {name: even selection, overrides: [model.selection_speed=1e-9]}
 metrics:
   macro_f1:
     published: 0.9268
+    pinned: {mean: 0.9250, sd: 0.0027, control: 0.9214}

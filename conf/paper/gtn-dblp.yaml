@@ -6,3 +6,4 @@ control: {name: even selection, overrides: [model.selection_speed=1e-9]}
 metrics:
   macro_f1:
     published: 0.9418
+    pinned: {mean: 0.9420, sd: 0.0033, control: 0.9289}

@@ -6,3 +6,4 @@ control: {name: even selection, overrides: [model.selection_speed=1e-9]}
 metrics:
   macro_f1:
     published: 0.6092
+    pinned: {mean: 0.5992, sd: 0.0054, control: 0.5877}

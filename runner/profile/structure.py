@@ -60,7 +60,7 @@ def profile(dataset: Dataset, seed: int) -> Profile:
         ],
     ]
     if dataset.labels:
-        facts.append(["homophily", _homophily(dataset.labels, target_links(dataset))])
+        facts.append(["homophily", _homophily(dataset.labels, target_links(dataset).links)])
     estimate = f" (betweenness and closeness estimated from {central.sources:,} nodes' searches)"
     tables = [
         *_counts(dataset),

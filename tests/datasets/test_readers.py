@@ -86,7 +86,7 @@ def test_matlab_files_are_read_once_and_zero_rows_are_unlabelled(zipped, monkeyp
         dataset = han_mat.load(
             source=source, node_type="movie", relations={"cast": "MAM"}, metapaths={"M": ["cast"]}
         )
-        np.testing.assert_array_equal(dataset.reachable(["cast"]).toarray(), variables["MAM"])
+        np.testing.assert_array_equal(dataset.links("cast").toarray(), variables["MAM"])
         assert dataset.labels.classes.tolist() == [1, 0, -1, 1]
         assert [part.tolist() for part in dataset.split] == [[0], [3], [1]]
         monkeypatch.setattr(han_mat, "loadmat", None)

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+from runner.datasets.metapaths import metapath_graph
 from runner.models.views.build import build_view
-from tests.support import plan
+from tests.support import finished, plan
 
 pytestmark = pytest.mark.real_data
 
@@ -27,7 +28,7 @@ def test_sizes(name, shape, ones, split, unlabelled, metapaths):
     assert len(np.unique(np.concatenate(dataset.split))) == sum(split)
     assert np.sum(dataset.labels.classes < 0) == unlabelled
     assert dataset.labels.classes[np.concatenate(dataset.split)].min() == 0
-    assert [dataset.reachable(steps).nnz for steps in dataset.metapaths.values()] == metapaths
+    assert [metapath_graph(dataset, name).links.nnz for name in dataset.metapaths] == metapaths
 
 
 @pytest.mark.parametrize(
@@ -68,3 +69,38 @@ def test_sizes_of_graphs_without_features(name, nodes, edges, classes, labels):
     assert dataset.is_weighted == (name == "wikipedia_pos")
     given = "|".join(dataset.labels.as_text()).split("|") if dataset.labels else []
     assert (len(set(given)), len(given)) == (classes, labels)
+
+
+@pytest.mark.parametrize(
+    ("name", "edges", "test_classes"),
+    [
+        ("gtn_dblp", 2 * (19645 + 14328), [897, 445, 809, 706]),
+        ("gtn_acm", 2 * (9936 + 3025), [694, 670, 761]),
+        ("gtn_imdb", 2 * (4661 + 13983), [343, 724, 1272]),
+        ("aifb", 58086, [15, 6, 3, 12]),
+    ],
+)
+def test_sizes_of_typed_graphs(name, edges, test_classes):
+    dataset = plan(f"dataset={name}").load_dataset()
+    assert dataset.graph.num_edges() == edges
+    assert sorted(np.bincount(dataset.labels.classes[dataset.split.test])) == sorted(test_classes)
+
+
+@pytest.mark.parametrize(
+    ("job", "expected"),
+    [
+        ("amazon task.protocol=gatne model=common_neighbours", {"auc": 0.961}),
+        (
+            "twitter task.protocol=gatne task.edge_types=[type1] model=degree_product",
+            {"auc": 0.928},
+        ),
+        ("bine_wiki task.protocol=bine model=popularity", {"auc": 0.9438, "ap": 0.9579}),
+        (
+            "bine_dblp task.protocol=bine model=popularity",
+            {"f1_at_10": 0.1111, "ndcg_at_10": 0.2625, "map_at_10": 0.2057, "mrr_at_10": 0.3276},
+        ),
+    ],
+)
+def test_baselines_under_the_papers_protocols(job, expected):
+    scores = finished(f"dataset={job}").test
+    assert {name: scores[name] for name in expected} == pytest.approx(expected, abs=6e-4)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 
-from runner.datasets.user import metapaths
+from runner.datasets.metapaths import metapath_graph
 from runner.errors import UserError
 from tests.support import load_files, named_edges, write
 
@@ -121,7 +121,7 @@ def test_types_come_from_columns_and_metapaths_from_the_schema():
     dataset = load_files("source,target\nann,p\nq,bo\np,v\nq,v\np,q\n", PAPERS)
     assert (dataset.target, list(dataset.attributes)) == ("author", ["paper"])
     assert named_edges(dataset, relation="author-paper") == [("ann", "p"), ("bo", "q")]
-    reach = {name: dataset.reachable(steps).nnz for name, steps in dataset.metapaths.items()}
+    reach = {name: metapath_graph(dataset, name).links.nnz for name in dataset.metapaths}
     assert reach == {"author-paper-author": 2, "author-paper-venue-paper-author": 4}
 
 
@@ -143,12 +143,6 @@ def test_one_file_for_each_relation_gives_the_graph_of_type_columns():
             "cites": [("1", "2")],
         }
     assert load_files(None, edges=["w.csv", "c.csv"]).metapaths == {"c": ["c"], "w": ["w"]}
-
-
-def test_a_metapath_too_large_to_build_is_left_out(monkeypatch):
-    monkeypatch.setattr(metapaths, "_MOST_EDGES", 99)
-    dataset = load_files("paper,field\n" + "".join(f"{i},0\n" for i in range(10)), bipartite=True)
-    assert (dataset.metapaths, "1.0e+02 edges" in dataset.notes[-1]) == ({}, True)
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,15 @@ import networkx as nx
 import numpy as np
 import pytest
 import scipy.sparse as sp
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from runner.models.baselines import heuristics
+from runner.models.layers.pair_dots import pair_dots
 from runner.models.pairs import PairSpace
 from runner.models.views.build import build_view
-from tests.support import plain, random_links
+from tests.support import assert_same_function, plain, random_links
 
 
 @given(st.integers(2, 12), st.floats(0, 1), st.booleans())
@@ -46,3 +48,18 @@ def test_heuristics_are_networkxs(ours, theirs, monkeypatch):
     graph = nx.gnm_random_graph(30, 50, seed=0)
     first, second, expected = map(np.array, zip(*theirs(graph), strict=True))
     assert ours(build_view(plain(graph), "links"))(first, second) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("width", "count"), [(1, 50), (37, 500), (8, 0)])
+def test_pair_dots_and_their_gradients_are_torchs(width, count):
+    first, second = (torch.randn(rows, 2 * width, requires_grad=True) for rows in (9, 14))
+    pairs = np.random.default_rng(0).integers([[9], [9]], size=(2, count))
+    for u, v in (first[:, ::2], second[:, :width]), (first, first):
+        expected = (u[pairs[0]] * v[pairs[1]]).sum(1)
+        assert_same_function(pair_dots(u, v, pairs), expected, [u, v])
+
+
+@pytest.mark.parametrize("pair", [[[3], [0]], [[0], [-1]]])
+def test_a_pair_outside_the_tables_is_refused(pair):
+    with pytest.raises(IndexError):
+        pair_dots(torch.ones(3, 2), torch.ones(5, 2), np.array(pair))

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from runner.catalogue import Catalogue
-from runner.datasets.dataset import WEIGHT, Dataset, both_ways, build_graph
+from runner.datasets.dataset import WEIGHT, Dataset, Examples, both_ways, build_graph
 from runner.errors import IncompatibleError, UserError
 from runner.tasks import link_prediction
-from runner.tasks.link_split import Examples, choose_ends, split_links
+from runner.tasks.link_split import choose_ends, split_links
 from runner.tasks.logistic import Classifier
+from runner.tasks.pair_probes import LINK_PROBES
 from tests.support import finished, folder_of, plain, plan, random_links, read_rows, train
 
 LINKS = "task=link_prediction"
@@ -23,6 +24,11 @@ NODES = "node", "node"
 
 def as_set(pairs):
     return {frozenset(pair) for pair in np.transpose(pairs).tolist()}
+
+
+def merged_split(*arguments):
+    remaining, val, test = split_links(*arguments)
+    return remaining, val[""], test[""]
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +40,7 @@ def academic():
 def test_held_out_pairs_leave_in_both_directions_and_negatives_are_true_non_links(seed, directed):
     graph = nx.gnp_random_graph(20, 0.3, seed, directed)
     nx.set_edge_attributes(graph, {(u, v): u + v for u, v in graph.edges}, "weight")
-    remaining, val, test = split_links(plain(graph), NODES, 0.6, 0.1, seed)
+    remaining, val, test = merged_split(plain(graph), NODES, 0.6, 0.1, seed)
     sources, destinations = remaining.graph.edges()
     assert remaining.graph.edata[WEIGHT].tolist() == (sources + destinations).tolist()
 
@@ -51,7 +57,7 @@ def test_a_typed_pair_leaves_every_relation_that_joins_it():
     relations = both_ways("user", "item", links) | {("user", "rates", "item"): links}
     dataset = Dataset(build_graph(relations), target="user")
     ends = choose_ends(dataset, None)
-    remaining, val, test = split_links(dataset, ends, 0.6, 0.1, 0)
+    remaining, val, test = merged_split(dataset, ends, 0.6, 0.1, 0)
     expected = links.toarray()
     assert not expected[*np.hstack([val.negative, test.negative])].any()
     expected[*np.hstack([val.positive, test.positive])] = False
@@ -69,12 +75,12 @@ def test_features_made_from_the_predicted_links_are_dropped(academic):
     assert "made from held-out links" in tasks[0].notes[0]
 
 
-@pytest.mark.parametrize("model", ["gcn", "han", "vgae", "deepwalk"])
+@pytest.mark.parametrize("model", ["gcn", "han", "vgae", "deepwalk", "gatne"])
 def test_which_pairs_are_tested_does_not_touch_the_weights(model, academic, monkeypatch):
     def other_test_pairs(dataset, *arguments):
         """As if the graph had had other links, and the split had drawn exactly those."""
         split = split_links(academic.for_training(), *arguments)
-        return split._replace(test=Examples(*reversed(split.test)))
+        return split._replace(test={"": Examples(*reversed(split.test[""]))})
 
     job = f"{LINKS} model={model} train.epochs=3"
     first = train(job, academic)
@@ -118,7 +124,7 @@ def test_the_probes_scores_are_its_classifier_on_products_and_squared_difference
     features = torch.cat([u[:, None] * v, (u[:, None] - v).square()], dim=2)
     expected, scores = (
         classifier(features.flatten(0, 1)).view(4, 5),
-        link_prediction._expanded(classifier, u, v),
+        LINK_PROBES["tuned"].scores(classifier, u, v),
     )
     torch.testing.assert_close(scores(np.indices((4, 5)).reshape(2, -1)), expected.flatten())
     torch.testing.assert_close(scores.against_all(np.arange(4)), expected)

@@ -40,7 +40,7 @@ def test_a_distrusted_group_is_learned_and_the_scores_follow_from_the_file(model
 
 def test_a_tested_pair_is_absent_both_ways_and_its_sign_does_not_touch_the_weights():
     task = plan(SIGNS).make_task(signed(distrust), 0)
-    tested = {frozenset(pair) for pair in np.hstack(task.test).T.tolist()}
+    tested = {frozenset(pair) for pair in np.hstack(task.test[""]).T.tolist()}
     assert not tested & {frozenset(map(int, pair)) for pair in named_edges(task.training_data)}
     flipped = signed(lambda u, v: distrust(u, v) * (-1 if {u, v} in tested else 1))
     first, second = (train(f"{SIGNS} train.epochs=5", data) for data in (signed(distrust), flipped))

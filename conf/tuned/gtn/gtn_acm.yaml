@@ -1,4 +1,4 @@
 # @package _global_
-# The paper's depth, and its code's way to pick the epoch.
+# The paper's depth and optimiser, and its code's way to pick the epoch.
 model: {layers: 2}
-train: {epochs: 60, monitor: macro_f1}
+train: {epochs: 60, lr: 0.005, weight_decay: 0.001, monitor: macro_f1}
