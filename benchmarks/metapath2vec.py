@@ -15,7 +15,7 @@ from runner.job import Job
 
 JOB = "model=metapath2vec", "dataset=dblp"
 GOAL = 0.9  # validation macro-F1
-MOST_WALKS = 20
+MOST_WALKS = 10
 PEER_RATES = 0.01, 0.03, 0.1
 
 
@@ -61,16 +61,15 @@ def peer_seconds(overrides: list[str]) -> float:
 
 
 def compare() -> Table:
-    """The peer gets the best of its rates for each seed."""
+    """The peer gets the rate that is best on the first seed."""
     run_ours(*JOB, "model.walks=1")  # downloads the data and compiles the kernels
     ours = median(map(our_seconds, SEEDS))
-    peer = median(
-        min(
-            float(run_module(__name__, *JOB, f"seed={seed}", f"train.lr={rate}").output)
-            for rate in PEER_RATES
-        )
-        for seed in SEEDS
-    )
+
+    def peer_run(seed: int, rate: float) -> float:
+        return float(run_module(__name__, *JOB, f"seed={seed}", f"train.lr={rate}").output)
+
+    first, rate = min((peer_run(SEEDS[0], rate), rate) for rate in PEER_RATES)
+    peer = median([first, *(peer_run(seed, rate) for seed in SEEDS[1:])])
     rows = [[name, f"{s:.1f}", f"{s / ours:.1f}x"] for name, s in ((OURS, ours), ("pyg", peer))]
     return Table(f"metapath2vec to a macro-F1 of {GOAL}", ["", "seconds", "over ours"], rows)
 

@@ -17,6 +17,7 @@ class Case(NamedTuple):
     peers: tuple[str, ...]
     peer_epochs: int = EPOCHS  # fewer where a full run would take the peer many minutes
     settings: tuple[str, ...] = ()
+    seeds: tuple[int, ...] = SEEDS
 
     @property
     def name(self) -> str:
@@ -43,7 +44,7 @@ CASES = [
     Case("rgcn", "aifb", ("pyg", "pyg-fast", "dgl"), peer_epochs=20),
     Case("rgcn", "aifb", ("pyg", "pyg-fast", "dgl"), 20, ("model.bases=10",)),
     Case("rgcn", "gtn_dblp", ("pyg", "dgl"), peer_epochs=10),
-    Case("gtn", "gtn_dblp", ("dgl",), 2, ("model.layers=1",)),
+    Case("gtn", "gtn_dblp", ("dgl",), 2, ("model.layers=1",), seeds=(0,)),
 ]
 
 
@@ -62,7 +63,7 @@ def compare(case: Case) -> Table:
     measure(OURS, case, seed=0, epochs=1)  # downloads the data and compiles the kernels
     epochs = {OURS: EPOCHS} | dict.fromkeys(case.peers, case.peer_epochs)
     samples = defaultdict(list)
-    for seed in SEEDS:
+    for seed in case.seeds:
         for contestant in epochs:
             samples[contestant].append(measure(contestant, case, seed, epochs[contestant]))
 

@@ -13,7 +13,7 @@ def test_fifty_thousand_papers_in_one_field_are_sampled_and_the_run_says_so():
     write("papers.csv", "id,label\n" + "".join(f"p{p},{p // 50_000}\n" for p in papers))
     record = finished(
         "dataset=files dataset.edges=in.csv dataset.nodes=papers.csv dataset.bipartite=true "
-        "dataset.header=true model=han model.dim=8 model.heads=1 model.semantic_dim=4 train.epochs=1"
+        "dataset.header=true model=han model.dim=8 model.heads=1 train.epochs=1"
     )
     (note,) = (note for note in record.notes if note.startswith("Sampled"))
     assert "paper-field-paper would need about 2.5e+09 edges" in note
