@@ -34,6 +34,13 @@ SIGN = "sign"  # 1 or -1
 TIME = "time"  # a pair has an edge for each time, in rising order
 EDGE_LABEL = "label"  # an index into `edge_classes`, or UNLABELLED
 EDGE_FEATURES = "feature"  # unscaled, and NaN where missing
+EDGE_DTYPES = {
+    WEIGHT: torch.float32,
+    SIGN: torch.int8,
+    TIME: torch.float64,
+    EDGE_LABEL: torch.int64,
+    EDGE_FEATURES: torch.float32,
+}
 
 
 class Labels(NamedTuple):
@@ -128,6 +135,8 @@ class Dataset:
     attributes: Mapping[str, pl.DataFrame] = field(default_factory=dict)
     encodings: Mapping[str, Encoding] = field(default_factory=dict)
     edge_classes: Sequence[str] = ()
+    edge_columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of EDGE_FEATURES
+    snapshot_starts: Sequence[float] = ()  # the first time of each, if edges have times
     files: Mapping[str, str] = field(default_factory=dict)  # the SHA-256 of each of a user's paths
     notes: Sequence[str] = ()  # how they were read
 
@@ -195,15 +204,28 @@ class Dataset:
             return self.ids[kind]
         return [str(index) for index in range(self.graph.num_nodes(kind))]
 
-    def without_pairs(self, first: str, second: str, pairs: sp.csr_array) -> Dataset:
-        """With no trace of these [first, second] pairs: in no relation, direction or feature."""
-        graph = self.graph
-        for ends, removed in ((first, second), pairs), ((second, first), pairs.T.tocsr()):
+    def without_pairs(
+        self,
+        first: str,
+        second: str,
+        pairs: sp.csr_array,
+        *,
+        keep_reverses: bool = False,
+        since: float | None = None,
+    ) -> Dataset:
+        """With no trace of these [first, second] pairs: in no relation, direction or feature.
+
+        With `since`, only their edges of that time or later go.
+        """
+        graph, removals = self.graph, [((first, second), pairs)]
+        removals += [] if keep_reverses else [((second, first), pairs.T.tocsr())]
+        for ends, removed in removals:
             for relation in graph.canonical_etypes:
                 if relation[::2] == ends and graph.num_edges(relation):
-                    found = removed[
-                        tuple(end.numpy().copy() for end in graph.edges(etype=relation))
-                    ]
+                    found = removed[*(end.numpy().copy() for end in graph.edges(etype=relation))]
+                    if since is not None:
+                        times = graph.edges[relation].data.get(TIME, torch.tensor(-np.inf))
+                        found &= times.numpy() >= since
                     edges = torch.tensor(np.flatnonzero(found), dtype=graph.idtype)
                     graph = dgl.remove_edges(graph, edges, relation)
         features = {
@@ -289,4 +311,12 @@ def build_graph(
     for relation, matrix in relations.items() if weighted else ():
         weights = matrix.tocoo().data
         graph.edges[relation].data[WEIGHT] = torch.tensor(weights[weights != 0]).float()
+    return graph
+
+
+def listed_graph(edges: Pairs, nodes: int, data: Mapping[str, np.ndarray]) -> dgl.DGLGraph:
+    """A plain graph with these edges, in this order, and their data."""
+    graph = dgl.heterograph({EDGE: tuple(torch.tensor(edges, dtype=torch.int32))}, {NODE: nodes})
+    for name, values in data.items():
+        graph.edata[name] = torch.from_numpy(np.ascontiguousarray(values)).to(EDGE_DTYPES[name])
     return graph

@@ -39,7 +39,7 @@ _Pairs = Sequence[tuple[str, str]]
 
 def load(*, source: Source, metapaths: Metapaths) -> Dataset:
     """Keep the labelled authors, their papers, and those papers' venues and terms."""
-    tables = {path.stem: _read_pairs(path) for path in source.fetch().values()}
+    tables = {path.stem: read_pairs(path) for path in source.fetch().values()}
     area_of = dict(tables["author_label"])
     written = [(paper, author) for paper, author in tables["paper_author"] if author in area_of]
     papers = {paper for paper, _ in written}
@@ -52,7 +52,9 @@ def load(*, source: Source, metapaths: Metapaths) -> Dataset:
 
     ids = {kind: sorted({end for _, end in pairs}, key=int) for kind, pairs in paper_pairs.items()}
     ids["paper"] = sorted(papers, key=int)
-    links = {kind: _link(pairs, ids["paper"], ids[kind]) for kind, pairs in paper_pairs.items()}
+    links = {
+        kind: link_names(pairs, ids["paper"], ids[kind]) for kind, pairs in paper_pairs.items()
+    }
     relations: dict[Relation, sp.sparray] = {}
     for kind, matrix in links.items():
         relations |= both_ways("paper", kind, matrix)
@@ -74,7 +76,7 @@ def load(*, source: Source, metapaths: Metapaths) -> Dataset:
     )
 
 
-def _read_pairs(path: Path) -> _Pairs:
+def read_pairs(path: Path) -> _Pairs:
     """The first two columns. Quotes in titles are plain text, so this is not a job for `csv`."""
     rows = (line.split("\t") for line in path.read_text("latin-1").split("\n") if line)
     return [(row[0], row[1]) for row in rows]
@@ -85,7 +87,7 @@ def _positions(names: Iterable[str], order: Sequence[str]) -> np.ndarray:
     return np.array([position[name] for name in names])
 
 
-def _link(pairs: _Pairs, rows: Sequence[str], columns: Sequence[str]) -> sp.csr_array:
+def link_names(pairs: _Pairs, rows: Sequence[str], columns: Sequence[str]) -> sp.csr_array:
     firsts, seconds = zip(*pairs, strict=True)
     shape = len(rows), len(columns)
     return adjacency(_positions(firsts, rows), _positions(seconds, columns), shape)
@@ -101,7 +103,7 @@ def _title_words(titles: dict[str, str], papers: Sequence[str]) -> sp.csr_array:
     ]
     counts = Counter(word for _, word in uses)
     frequent = {word for word, count in counts.items() if count > _RARE_WORD_COUNT}
-    return _link([use for use in uses if use[1] in frequent], papers, sorted(frequent))
+    return link_names([use for use in uses if use[1] in frequent], papers, sorted(frequent))
 
 
 def _split_in_file_order(listed: np.ndarray, classes: np.ndarray) -> Split:

@@ -20,11 +20,11 @@ def claims_table() -> Table:
                     [
                         name + (" (quick)" if claim.quick else ""),
                         metric,
-                        f"{100 * target.published:.2f}",
+                        f"{100 * target.published:.2f}" if target.published else "ahead",
                         f"{100 * pin.mean:.2f} ± {100 * pin.sd:.2f}",
                         str(len(claim.seeds)),
-                        f"{100 * pin.control:.2f} ({claim.control.name})",
-                        claim.status(metric, pin.mean),
+                        f"{100 * pin.control:.2f} ({claim.control_name})",
+                        claim.status(metric, pin.mean, pin.control),
                     ]
                 )
     return Table(

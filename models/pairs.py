@@ -1,5 +1,7 @@
 """Drawing linked and unlinked pairs of nodes, and the loss that tells them apart."""
 
+from functools import cached_property
+
 import numpy as np
 import scipy.sparse as sp
 import torch
@@ -44,6 +46,19 @@ class PairSpace:
         else:
             rows = numbers // self._shape[1]
         return np.stack([rows, numbers - self._first_number(rows)])
+
+    def unlinked_from(
+        self, rows: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Which rows have a non-link, and a random column for each that has. Not `same_nodes`."""
+        first, stop = (bounds[rows] for bounds in (self._row_ranks[:-1], self._row_ranks[1:]))
+        has_any = first < stop
+        return has_any, self.unlinked(rng.integers(first[has_any], stop[has_any]))[1]
+
+    @cached_property
+    def _row_ranks(self) -> np.ndarray:
+        rows = np.arange(self._shape[0] + 1)
+        return self._first_number(rows) - np.searchsorted(self.linked[0], rows)
 
     def draw(self) -> Examples:
         """For one training step: the links, or a sample of them, and as many random non-links."""

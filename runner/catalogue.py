@@ -14,7 +14,7 @@ BUILT_IN = Path(__file__).parent / "conf"
 GROUPS = ("model", "dataset", "task")
 Reads = Literal[
     "features", "graph", "links", "bipartite_links", "metapaths", "metapath_links", "relations",
-    "relation_links",
+    "relation_links", "signs", "snapshots", "snapshot_links", "edge_features",
 ]  # fmt: skip
 
 

@@ -28,7 +28,7 @@ class Pin(Section):
 
 
 class Target(Section):
-    published: Score
+    published: Score | None  # None: the paper's claim is to be ahead of the control
     published_sd: NonNegativeFloat = 0.0
     pinned: Pin | None = None
 
@@ -45,7 +45,7 @@ class Claim(Section):
     overrides: list[str]
     seeds: Annotated[list[int], Field(min_length=1)]
     quick: bool = False
-    control: Control
+    control: Control | Annotated[list[Control], Field(min_length=1)]  # of several, the best counts
     metrics: Annotated[dict[str, Target], Field(min_length=1)]
 
     @field_validator("seeds")
@@ -63,13 +63,23 @@ class Claim(Section):
         except UserError as error:
             raise UserError(f"{path}: {error}") from error
 
-    def status(self, metric: str, mean: float) -> Status:
+    @property
+    def controls(self) -> list[Control]:
+        return self.control if isinstance(self.control, list) else [self.control]
+
+    @property
+    def control_name(self) -> str:
+        return "best of " * (len(self.controls) > 1) + ", ".join(c.name for c in self.controls)
+
+    def status(self, metric: str, mean: float, control: float) -> Status:
         target = self.metrics[metric]
         if target.pinned:
             # The noise of a difference between two means over this many seeds.
             noise = _STANDARD_ERRORS * target.pinned.sd * math.sqrt(2 / len(self.seeds))
             if mean < target.pinned.mean - noise - _ROUNDING:
                 return "regressed"
+        if target.published is None:
+            return "reproduced" if mean > control else "short"
         tolerance = _CLUSTERING_TOLERANCE if metric in ("nmi", "ari") else _TOLERANCE
         shortfall = round(target.published - mean, 9)
         return "reproduced" if shortfall <= max(tolerance, target.published_sd) else "short"

@@ -21,7 +21,7 @@ class Verdict(NamedTuple):
 
     claim: str
     metric: str
-    published: float
+    published: float | None
     measured: float | None
     sd: float | None
     seeds: int
@@ -48,8 +48,9 @@ def reproduce(arguments: Sequence[str], catalogue: Catalogue) -> bool:
     sheet = jobs(next(iter(claims.values())))[0].recording.output_path / "reproduce.csv"
     verdicts: list[Verdict] = []
     for name, claim in claims.items():
-        _log.info("Claim %s, then its control (%s)", name, claim.control.name)
-        runs, controls = _run(jobs(claim)), _run(jobs(claim, *claim.control.overrides))
+        _log.info("Claim %s, then its control (%s)", name, claim.control_name)
+        runs = _run(jobs(claim))
+        controls = [_run(jobs(claim, *control.overrides)) for control in claim.controls]
         verdicts += [_judge(name, claim, metric, runs, controls) for metric in claim.metrics]
         write_sheet(sheet, Verdict._fields, (verdict._asdict() for verdict in verdicts))
 
@@ -88,20 +89,25 @@ def _run(jobs: Sequence[Job]) -> list[Record]:
 
 
 def _judge(
-    name: str, claim: Claim, metric: str, runs: Sequence[Record], controls: Sequence[Record]
+    name: str,
+    claim: Claim,
+    metric: str,
+    runs: Sequence[Record],
+    controls: Sequence[Sequence[Record]],
 ) -> Verdict:
     published, seeds = claim.metrics[metric].published, len(claim.seeds)
-    if len(runs) < seeds or len(controls) < seeds:
+    if any(len(records) < seeds for records in (runs, *controls)):
         return Verdict(name, metric, published, None, None, len(runs), None, "failed")
-    for record in runs[0], controls[0]:
+    for record, *_ in runs, *controls:
         if metric not in record.test:
             raise UserError(
                 f"Claim {name}: no score is called {metric}. {suggest(metric, record.test)}"
             )
     values = [record.test[metric] for record in runs]
     mean, sd = statistics.fmean(values), statistics.stdev(values) if seeds > 1 else None
-    control = statistics.fmean(record.test[metric] for record in controls)
-    return Verdict(name, metric, published, mean, sd, seeds, control, claim.status(metric, mean))
+    control = max(statistics.fmean(run.test[metric] for run in records) for records in controls)
+    status = claim.status(metric, mean, control)
+    return Verdict(name, metric, published, mean, sd, seeds, control, status)
 
 
 def _cell(value: object) -> str:

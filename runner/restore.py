@@ -16,11 +16,12 @@ from runner.datasets.dataset import Dataset, Relation
 from runner.errors import IncompatibleError, UserError
 from runner.job import Job
 from runner.learners import Learner, join
-from runner.models.views import RelationView, View
+from runner.models.views import AttributedView, RelationView, View
 from runner.models.views.build import READINGS
 from runner.pipeline import WEIGHTS_FILE, score_once, view_for
 from runner.records import CONFIG_FILE, Record, Store, read_record
 from runner.runtime import seed_everything, use_threads
+from runner.tasks.edge_classification import EdgeClassification
 from runner.tasks.pair_scores import ANY_TYPE
 from runner.tasks.task import Embeddings, Outcome, PairReadout, Task
 
@@ -103,6 +104,19 @@ class Restored:
         if new_data.graph.ntypes != old.graph.ntypes:
             raise UserError(
                 f"The new graph must have the node types {', '.join(old.graph.ntypes)}."
+            )
+        uses_columns = isinstance(self.view, AttributedView) or isinstance(
+            self.task, EdgeClassification
+        )
+        if uses_columns and (new_data.edge_types, new_data.edge_columns) != (
+            old.edge_types,
+            old.edge_columns,
+        ):
+            wanted = (
+                f"{name} ({', '.join(old.edge_columns.get(name, []))})" for name in old.edge_types
+            )
+            raise UserError(
+                f"The new graph must have these edges and features: {'; '.join(wanted)}."
             )
         new_data = new_data.encoded(old.encodings)
         view = view_for(self.job.plan, new_data)

@@ -13,6 +13,8 @@ bipartite: false
 target: null  # the node type that tasks are about; null: the labelled one, or the first source's
 metapaths: null  # null: derived from the relations
 large_metapaths: sample  # or drop: leave out a derived one whose graph may not fit
+snapshots: null  # how many, with about as many edges each; null: one for each time, or 10
+period: null  # or their length: a number in the times' unit, or like 12h, 7d, 1w, 1mo, 1y
 
 # A column's name, or without a header its number. null: the column named like its role.
 columns:
@@ -21,6 +23,8 @@ columns:
   weight: null
   sign: null
   time: null
+  until: null
+  event: null  # add or remove; no name implies it
   source_type: null
   target_type: null
   id: null

@@ -10,7 +10,8 @@ task:
   hits: [10, 50]
   probe: tuned  # for frozen embeddings; or dot or cosine
   edge_types: each  # scored apart and averaged, if there are several; or merged; or a list
-  protocol: default  # or gatne or bine: that paper's split and scores
+  steps: 1  # with times: predict this many last snapshots, or all; null ignores the times
+  protocol: default  # or gatne, bine or dysat: that paper's split and scores
 
 train:
   weight_decay: 0

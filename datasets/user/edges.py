@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from runner.datasets.dataset import EDGE_LABEL, SIGN, TIME, WEIGHT
+from runner.datasets.user.snapshots import EVENT, UNTIL
 from runner.datasets.user.table import Table
-from runner.datasets.user.values import is_numeric, numbers, signs, times
+from runner.datasets.user.values import is_numeric, numbers, removals, signs, times
+from runner.errors import UserError
 
 SOURCE, TARGET, ROW, FEATURE = "source", "target", "row", "feature "
 _WEIGHT_RANGE = 1e-30, 1e30  # sums of these fit a 32-bit float
@@ -25,6 +28,23 @@ class EdgeGroup(NamedTuple):
 
 def edge_rows(table: Table) -> pl.DataFrame:
     columns = {SOURCE: table.ids("source"), TARGET: table.ids("target")}
+    for role in (UNTIL, EVENT) if TIME not in table.roles else ():
+        if column := table.roles.get(role):
+            raise UserError(
+                f"{table.path}: the column {column} needs a time beside it.\n"
+                f"Name one with dataset.columns.time=NAME, or say 'dataset.ignore=[{column}]'."
+            )
+    if EVENT in table.roles:
+        columns[EVENT] = removals(table, table.roles["event"])
+        # A removal needs no weight or sign.
+        table.rows = table.rows.with_columns(
+            pl.when(columns[EVENT])
+            .then(pl.lit("1"))
+            .otherwise(pl.col(name).cast(pl.String))
+            .alias(name)
+            for role, name in table.roles.items()
+            if role in (WEIGHT, SIGN)
+        )
     readers: dict[str, Callable[[Table, str], pl.Series]] = {
         WEIGHT: _weights,
         SIGN: signs,
@@ -34,6 +54,10 @@ def edge_rows(table: Table) -> pl.DataFrame:
     columns |= {
         role: readers[role](table, name) for role, name in table.roles.items() if role in readers
     }
+    if column := table.roles.get("until"):
+        ends = times(table, column, optional=True).fill_null(np.inf)
+        table.refuse(ends < columns[TIME], column, "an edge cannot end before it begins.")
+        columns[UNTIL] = pl.Series(np.nextafter(ends.to_numpy(), np.inf))  # it includes its end
     features = [name for name in table.others if is_numeric(table, name)]
     for name in features:
         columns[FEATURE + name] = numbers(
@@ -59,6 +83,18 @@ def _weights(table: Table, column: str) -> pl.Series:
     problem = "a weight must be 0, or from {:g} to {:g}.".format(*_WEIGHT_RANGE)
     table.refuse((values > 0) & ~values.is_between(*_WEIGHT_RANGE), column, problem)
     return values
+
+
+def lasting_edges(rows: pl.DataFrame, *, unordered: bool) -> pl.DataFrame:
+    """An edge that an event adds lasts until the next event of its pair. Ties keep their order."""
+    if EVENT not in rows.columns:
+        return rows
+    ends = pl.min_horizontal(SOURCE, TARGET), pl.max_horizontal(SOURCE, TARGET)
+    first, second = ends if unordered else (pl.col(SOURCE), pl.col(TARGET))
+    pair = first.cast(pl.Int64) * 2**31 + second
+    until = pl.when(pair == pair.shift(-1)).then(pl.col(TIME).shift(-1)).otherwise(np.inf)
+    rows = rows.sort(pair, TIME, ROW).with_columns(until.alias(UNTIL))
+    return rows.filter(~pl.col(EVENT)).drop(EVENT)
 
 
 def merge_repeats(

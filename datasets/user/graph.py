@@ -9,25 +9,33 @@ import torch
 
 from runner.datasets.dataset import (
     EDGE,
+    EDGE_DTYPES,
     EDGE_FEATURES,
     EDGE_LABEL,
     REVERSED,
-    SIGN,
-    TIME,
     UNLABELLED,
-    WEIGHT,
     Relation,
 )
-from runner.datasets.user.edges import FEATURE, SOURCE, TARGET, EdgeGroup, merge_repeats
+from runner.datasets.user.edges import (
+    FEATURE,
+    SOURCE,
+    TARGET,
+    EdgeGroup,
+    lasting_edges,
+    merge_repeats,
+)
 from runner.datasets.user.numbering import Numbering
+from runner.datasets.user.snapshots import in_each_snapshot
 from runner.errors import UserError
 
 _SWAP = {SOURCE: TARGET, TARGET: SOURCE}
-_STORED = {WEIGHT: torch.float32, SIGN: torch.int8, TIME: torch.float64, EDGE_LABEL: torch.int64}
 
 
 def build_relations(
-    groups: Sequence[EdgeGroup], numberings: Mapping[str, Numbering], directed: bool
+    groups: Sequence[EdgeGroup],
+    numberings: Mapping[str, Numbering],
+    directed: bool,
+    snapshot_starts: list[float],
 ) -> tuple[dict[Relation, pl.DataFrame], Counter[str]]:
     """Each relation's edges, and counts of what was merged or dropped."""
     present = {(group.name, *group.ends) for group in groups}
@@ -45,6 +53,8 @@ def build_relations(
         if len(tables) > 1:
             raise UserError(f"{' and '.join(map(str, tables))} both have {name} edges. Join them.")
         rows = pl.concat([piece[0] for piece in pieces], how="diagonal")
+        rows = lasting_edges(rows, unordered=source == target and not directed)
+        rows = in_each_snapshot(rows, snapshot_starts)
         rows = merge_repeats(
             rows, pieces[0][1], same_nodes=source == target, directed=directed, counts=counts
         )
@@ -78,11 +88,17 @@ def to_dgl(
         if EDGE_LABEL in rows.columns:
             indices = rows[EDGE_LABEL].cast(pl.Enum(classes)).to_physical().cast(pl.Int64)
             rows = rows.with_columns(indices.fill_null(UNLABELLED))
-        for name in _STORED.keys() & rows.columns:
-            data[name] = _tensor(rows[name]).to(_STORED[name])
-        if features := [name for name in rows.columns if name.startswith(FEATURE)]:
-            data[EDGE_FEATURES] = torch.tensor(rows[features].to_numpy(), dtype=torch.float32)
+        for name in EDGE_DTYPES.keys() & rows.columns:
+            data[name] = _tensor(rows[name]).to(EDGE_DTYPES[name])
+        if features := [FEATURE + name for name in feature_columns(rows)]:
+            values = rows[features].to_numpy(order="c")
+            data[EDGE_FEATURES] = torch.tensor(values, dtype=EDGE_DTYPES[EDGE_FEATURES])
     return graph, classes
+
+
+def feature_columns(rows: pl.DataFrame) -> list[str]:
+    """Sorted, so that a new file may have them in another order."""
+    return sorted(name.removeprefix(FEATURE) for name in rows.columns if name.startswith(FEATURE))
 
 
 def _tensor(column: pl.Series) -> torch.Tensor:

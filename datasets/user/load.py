@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from runner.datasets.dataset import Dataset, Metapaths
 from runner.datasets.user.edges import EdgeGroup
-from runner.datasets.user.graph import build_relations, to_dgl
+from runner.datasets.user.graph import build_relations, feature_columns, to_dgl
 from runner.datasets.user.metapaths import derive_metapaths
 from runner.datasets.user.node_types import bipartite_ends, edge_groups
 from runner.datasets.user.nodes import (
@@ -24,6 +24,7 @@ from runner.datasets.user.nodes import (
 )
 from runner.datasets.user.numbering import number_nodes
 from runner.datasets.user.options import TableOptions, simplified
+from runner.datasets.user.snapshots import Count, Period, snapshot_starts
 from runner.datasets.user.summary import summary
 from runner.datasets.user.table import Table, read_edge_table, read_node_table
 from runner.errors import UserError, suggest
@@ -49,6 +50,8 @@ def load(
     label_separators: str,
     strict: bool,
     large_metapaths: Literal["sample", "drop"] = "drop",
+    snapshots: Count = None,
+    period: Period = None,
     **options: Unpack[TableOptions],
 ) -> Dataset:
     edge_files = list(_edge_files(edges))
@@ -89,7 +92,8 @@ def load(
         for (kind,), rows in part.with_columns(untyped).partition_by(TYPE, as_dict=True).items()
     }
     numbered = number_nodes(groups, by_type)
-    relations, counts = build_relations(groups, numbered.numberings, directed)
+    starts = snapshot_starts((group.rows for group in groups), snapshots, period)
+    relations, counts = build_relations(groups, numbered.numberings, directed, starts)
     if not counts["edges"]:
         raise UserError(f"{paths[0]} has no edge between two different nodes.")
     graph, edge_classes = to_dgl(relations, numbered.numberings)
@@ -108,6 +112,8 @@ def load(
             if (attributes := rows.drop(ID, TYPE, LABEL, SPLIT, strict=False)).width
         },
         edge_classes=edge_classes,
+        edge_columns={name: feature_columns(rows) for (_, name, _), rows in relations.items()},
+        snapshot_starts=starts,
         files=files,
     )
     notes = [*summary(dataset, [*edge_tables, *node_tables], numbered, counts, directed), *notes]

@@ -7,7 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict  # the one that pydantic can check on Python 3.11
 
 Role: TypeAlias = Literal[
-    "source", "target", "source_type", "target_type", "weight", "sign", "time",
+    "source", "target", "source_type", "target_type", "weight", "sign", "time", "until", "event",
     "id", "split", "type", "label",
 ]  # fmt: skip
 ColumnName: TypeAlias = str | int  # without a header, columns count from 1
@@ -27,6 +27,8 @@ EDGE_ROLES: dict[Role, tuple[str, ...]] = {
     "weight": ("weight",),
     "sign": ("sign",),
     "time": ("time", "timestamp"),
+    "until": ("until",),
+    "event": (),
     "type": ("type", "relation"),
     "label": ("label",),
 }

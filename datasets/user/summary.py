@@ -29,6 +29,9 @@ def summary(
     changes = [f"{what}: {count:,}" for what, count in counts.items() if count and what != "edges"]
     yield "; ".join([f"{_some(sizes)} and {edges}", *changes]) + "."
 
+    if starts := dataset.snapshot_starts:
+        yield f"Snapshots: {len(starts):,}, of which the last starts at time {starts[-1]:.12g}."
+
     oddities = {
         "Nodes only in the edges, so without label or features": nodes.unlisted,
         "Nodes only in the table of nodes, so without edges": nodes.unlinked,

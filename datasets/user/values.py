@@ -10,6 +10,9 @@ _THOUSANDS = r"^[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(\{other}\d*)?$"
 _SAMPLE_ROWS = 10_000
 _CLOCKS = ("T%H:%M:%S%.f%#z", "T%H:%M:%S%.f", "T%H:%M%#z", "T%H:%M", "")
 _SIGN_WORDS = {"+": "1", "positive": "1", "pos": "1", "-": "-1", "negative": "-1", "neg": "-1"}
+_EVENT_WORDS = dict.fromkeys(["add", "added", "insert", "+", "+1", "1"], False) | dict.fromkeys(
+    ["remove", "removed", "delete", "deleted", "-", "-1"], True
+)
 
 
 def is_numeric(table: Table, column: str) -> bool:
@@ -36,7 +39,7 @@ def numbers(table: Table, column: str, advice: str = "") -> pl.Series:
     return values.fill_nan(None)
 
 
-def times(table: Table, column: str) -> pl.Series:
+def times(table: Table, column: str, *, optional: bool = False) -> pl.Series:
     """Numbers as they are, and dates as seconds since 1970. A time without a zone is in UTC."""
     cells = table.rows[column]
     if is_numeric(table, column):
@@ -50,7 +53,16 @@ def times(table: Table, column: str) -> pl.Series:
         )
         values = pl.select(pl.coalesce(readings) / 1e6).to_series()
     problem = "write times as numbers, or like 2024-01-31 or 2024-01-31 12:30:00."
-    table.refuse(values.is_null(), column, problem)
+    given = _without_missing(cells.cast(pl.String)).is_not_null() if optional else True
+    table.refuse(values.is_null() & given, column, problem)
+    return values
+
+
+def removals(table: Table, column: str) -> pl.Series:
+    """True where an event ends an edge, and false where it begins one."""
+    text = table.rows[column].cast(pl.String).str.to_lowercase()
+    values = text.replace_strict(_EVENT_WORDS, default=None, return_dtype=pl.Boolean)
+    table.refuse(values.is_null(), column, "an event is add or remove, or + or -.")
     return values
 
 

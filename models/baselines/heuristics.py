@@ -4,12 +4,13 @@ common neighbours:  the number of nodes linked to both
 Adamic-Adar:        the sum over those nodes of 1 / log(degree)
 degree product:     degree(u) * degree(v), also called preferential attachment
 popularity:         degree(v), the same ranking for every u
+past counts:        how often u and v were linked before, or the sum of those edges' weights
 """
 
 import numpy as np
 
 from runner.models.contracts import PairScorer
-from runner.models.views import LinkView
+from runner.models.views import LinkView, SnapshotLinkView
 
 _NEIGHBOURS_PER_BLOCK = 2**22
 
@@ -57,3 +58,15 @@ class DegreeProduct(Popularity):
 
     def against_all(self, first: np.ndarray, second: slice) -> np.ndarray:
         return np.outer(self.degrees[first], self.degrees[second])
+
+
+class PastCounts(PairScorer):
+    def __init__(self, view: SnapshotLinkView) -> None:
+        super().__init__()
+        self.counts = sum(view.snapshots[1:], view.snapshots[0])
+
+    def forward(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return np.asarray(self.counts[first, second], float)
+
+    def against_all(self, first: np.ndarray, second: slice) -> np.ndarray:
+        return self.counts[first][:, second].toarray()

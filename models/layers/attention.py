@@ -32,10 +32,8 @@ class GraphAttention(nn.Module):
         target_dim: int | None = None,
     ) -> None:
         super().__init__()
-        if not average and out_dim % heads:
-            raise UserError(f"model.dim={out_dim} must be a multiple of model.heads={heads}.")
         self.average = average
-        self.shape = heads, out_dim if average else out_dim // heads
+        self.shape = heads, out_dim if average else head_width(out_dim, heads)
         width = heads * self.shape[1]
         self.project = Linear(in_dim, width, bias=False)
         self.project_targets = Linear(target_dim, width, bias=False) if target_dim else None
@@ -48,16 +46,22 @@ class GraphAttention(nn.Module):
     def forward(self, graph: dgl.DGLGraph, x: Features, targets: Features | None = None) -> Tensor:
         z = self.project(x)
         if self.project_targets:
-            (source,) = _dots_per_head(z, self.source_vector)
-            (target,) = _dots_per_head(self.project_targets(targets), self.target_vector)
+            (source,) = dots_per_head(z, self.source_vector)
+            (target,) = dots_per_head(self.project_targets(targets), self.target_vector)
         else:
-            source, target = _dots_per_head(z, self.source_vector, self.target_vector)
+            source, target = dots_per_head(z, self.source_vector, self.target_vector)
         values = self.dropout(z).unflatten(1, self.shape)
         mixed = attend(graph, values, source, target, self.dropout.active_rate)
         return (mixed.mean(1) if self.average else mixed.flatten(1)) + self.bias
 
 
-def _dots_per_head(z: Tensor, *vectors: Tensor) -> tuple[Tensor, ...]:
+def head_width(dim: int, heads: int) -> int:
+    if dim % heads:
+        raise UserError(f"model.dim={dim} must be a multiple of model.heads={heads}.")
+    return dim // heads
+
+
+def dots_per_head(z: Tensor, *vectors: Tensor) -> tuple[Tensor, ...]:
     """For each [heads, width] tensor of vectors, the [nodes, heads] dot products with z's heads."""
     # One product with block-diagonal matrices is faster than multiplying and summing short rows.
     blocks = torch.diag_embed(torch.stack(vectors).mT, dim1=1, dim2=2)

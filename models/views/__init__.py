@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import dgl
+import numpy as np
 import scipy.sparse as sp
+from torch import Tensor
 
 from runner.datasets.dataset import Relation
 from runner.models.features import Features
@@ -87,4 +89,38 @@ class RelationLinkView(View):
 
 @dataclass(frozen=True, eq=False)
 class RelationView(RelationLinkView):
+    features: Features
+
+
+@dataclass(frozen=True, eq=False)
+class SignedView(View):
+    """Two boolean matrices, with no entry in common: [u, v] is an edge u -> v of that sign."""
+
+    positive: sp.csr_array
+    negative: sp.csr_array
+
+    @property
+    def edges(self) -> int:
+        return int(self.positive.nnz + self.negative.nnz)
+
+    def undirected_degrees(self) -> list[np.ndarray]:
+        return [np.diff((links + links.T).indptr) for links in (self.positive, self.negative)]
+
+
+@dataclass(frozen=True, eq=False)
+class SnapshotLinkView(View):
+    """A symmetric matrix for each snapshot, oldest first, of each pair's summed weights."""
+
+    snapshots: Sequence[sp.csr_array]
+
+
+@dataclass(frozen=True, eq=False)
+class SnapshotView(SnapshotLinkView):
+    features: Features
+
+
+@dataclass(frozen=True, eq=False)
+class AttributedView(View):
+    edges: np.ndarray  # [3, edges]: receivers in rising order, senders, and rows of `edge_features`
+    edge_features: Tensor  # each distinct row once; unscaled, and NaN where missing
     features: Features

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from runner.datasets.dataset import Dataset
+from runner.datasets.dataset import EDGE_FEATURES, SIGN, Dataset
 from runner.errors import IncompatibleError
-from runner.models.views import MERGED, View, plain, typed
+from runner.models.views import MERGED, View, edge_data, plain, typed
 from runner.models.views.request import Request
 
 
@@ -28,6 +28,9 @@ class Reading(NamedTuple):
 _METAPATHS = _Need("metapaths", lambda dataset: dataset.metapaths, "academic")
 _CLOSED_METAPATHS = _Need("metapaths", lambda dataset: dataset.closed_metapaths, "academic")
 _TWO_TYPES = _Need("two node types", lambda dataset: dataset.graph.ntypes[1:], "bipartite")
+_SIGNS = _Need("signs", lambda dataset: SIGN in dataset.edge_data, "signed")
+_TIMES = _Need("edge times", lambda dataset: dataset.snapshot_starts, "temporal")
+_ATTRIBUTES = _Need("edge features", lambda data: EDGE_FEATURES in data.edge_data, "attributed")
 
 READINGS = {
     "features": Reading(plain.feature_view, True),
@@ -38,6 +41,10 @@ READINGS = {
     "metapath_links": Reading(typed.metapath_link_view, False, _CLOSED_METAPATHS),
     "relations": Reading(typed.relation_view, True),
     "relation_links": Reading(typed.relation_link_view, False),
+    "signs": Reading(edge_data.signed_view, False, _SIGNS),
+    "snapshots": Reading(edge_data.snapshot_view, True, _TIMES),
+    "snapshot_links": Reading(edge_data.snapshot_link_view, False, _TIMES),
+    "edge_features": Reading(edge_data.attributed_view, True, _ATTRIBUTES),
 }
 
 

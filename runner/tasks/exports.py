@@ -7,8 +7,9 @@ from typing import BinaryIO, Literal, TypeAlias
 import numpy as np
 import polars as pl
 import torch
+from torch import Tensor
 
-from runner.datasets.dataset import Dataset
+from runner.datasets.dataset import Dataset, Labels
 from runner.tasks.pair_scores import ANY_TYPE
 from runner.tasks.task import Embeddings, Writer
 
@@ -21,6 +22,13 @@ _ROWS_PER_BLOCK = 2**16  # Polars formats a much smaller block on one thread
 def table(columns: Columns | pl.DataFrame) -> Writer:
     # As nulls, empty strings are written without quotes.
     return pl.DataFrame(columns).with_columns(pl.col(pl.String).replace("", None)).write_csv
+
+
+def class_columns(predicted: Labels, logits: Tensor) -> Columns:
+    """The prediction, and the chance of each class."""
+    chances = (logits.sigmoid() if predicted.is_multi else logits.softmax(1)).numpy().T
+    named = {f"p_{name}": p for name, p in zip(predicted.names, chances, strict=True)}
+    return {"prediction": predicted.as_text(), **named}
 
 
 def pair_columns(dataset: Dataset, ends: tuple[str, str], pairs: np.ndarray) -> Columns:

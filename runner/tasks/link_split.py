@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,6 +11,7 @@ from pydantic import Field
 from runner.datasets.dataset import Dataset, Ends, Examples, adjacency
 from runner.errors import IncompatibleError, UserError, suggest
 from runner.models.pairs import PairSpace
+from runner.tasks.pair_objective import Draws
 from runner.tasks.pair_scores import ANY_TYPE
 
 Between: TypeAlias = Annotated[list[str], Field(min_length=2, max_length=2)] | None
@@ -55,6 +57,14 @@ def pair_space(dataset: Dataset, ends: Ends, edge_type: str = ANY_TYPE) -> PairS
     return PairSpace(links, same_nodes=same_nodes)
 
 
+def of_edge_type(dataset: Dataset, ends: Ends, edge_type: str, examples: Examples) -> Examples:
+    """The links that have an edge of this type, and as many of the non-links."""
+    if edge_type == ANY_TYPE:
+        return examples
+    own = pair_space(dataset, ends, edge_type).as_matrix()[*examples.positive]
+    return Examples(*(pairs[:, own] for pairs in examples))
+
+
 def split_links(
     dataset: Dataset,
     ends: Ends,
@@ -77,17 +87,14 @@ def split_links(
     linked = space.linked[:, rng.choice(space.linked_count, held_count, replace=False)]
     unlinked = space.unlinked(rng.choice(space.unlinked_count, held_count, replace=False))
 
-    validating, vals, tests = np.arange(held_count) < val_count, {}, {}
+    parts = list(map(Examples, *(np.hsplit(pairs, [val_count]) for pairs in (linked, unlinked))))
+    vals, tests = {}, {}
     for name in edge_types:
-        own, count = np.ones(held_count, bool), space.linked_count
-        if name != ANY_TYPE:
-            typed = pair_space(dataset, ends, name)
-            own, count = typed.as_matrix()[*linked], typed.linked_count
-        if (own & validating).any() and (own & ~validating).any() and own.sum() < count:
-            vals[name], tests[name] = (
-                Examples(linked[:, own & part], unlinked[:, own & part])
-                for part in (validating, ~validating)
-            )
+        own = [of_edge_type(dataset, ends, name, part) for part in parts]
+        sizes = [part.positive.shape[1] for part in own]
+        whole = space if name == ANY_TYPE else pair_space(dataset, ends, name)
+        if all(sizes) and sum(sizes) < whole.linked_count:
+            vals[name], tests[name] = own
     if not tests:
         raise _too_few("in each edge type")
     shape = dataset.graph.num_nodes(ends[0]), dataset.graph.num_nodes(ends[1])
@@ -97,7 +104,7 @@ def split_links(
 
 def published_links(
     dataset: Dataset, ends: Ends, edge_types: Sequence[str]
-) -> tuple[LinkSplit, Mapping[str, Examples]]:
+) -> tuple[LinkSplit, Draws]:
     """The source's own split, and the training examples if it fixes those too."""
     published = dataset.edge_split
     if published is None or any(dataset.edge_types[n][::2] != ends for n in published.test):
@@ -115,7 +122,8 @@ def published_links(
         raise IncompatibleError("The published split tests none of task.edge_types.")
     remaining = replace(dataset.for_training(), graph=published.graph)
     split = LinkSplit(remaining, chosen(published.val), chosen(published.test))
-    return split, chosen(published.train)
+    fixed = chosen(published.train)
+    return split, {name: partial(fixed.__getitem__, name) for name in fixed}
 
 
 def _too_few(where: str) -> IncompatibleError:

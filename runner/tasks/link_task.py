@@ -1,7 +1,6 @@
 """What link prediction and recommendation share: held-out links, and scores that rank them."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Callable
 
 import numpy as np
 import torch
@@ -11,6 +10,7 @@ from runner.datasets.dataset import Dataset, Examples
 from runner.models.contracts import PairScorer
 from runner.models.views import View
 from runner.tasks.link_split import LinkSplit, pair_space
+from runner.tasks.pair_objective import Draws
 from runner.tasks.pair_scores import Bilinear, Formula
 from runner.tasks.pair_task import PairTask
 from runner.tasks.task import Outcome
@@ -21,16 +21,11 @@ class LinkTask(PairTask):
 
     ranks_links = True
 
-    def hold_out(
-        self, dataset: Dataset, split: LinkSplit, fixed: Mapping[str, Examples] | None = None
-    ) -> None:
-        """`fixed` are training examples that a published protocol prescribes."""
+    def hold_out(self, dataset: Dataset, split: LinkSplit, draws: Draws | None = None) -> None:
+        """By default, training draws from all the remaining links."""
         self.training_data, self.val, self.test = split
-        self.draws = {
-            name: partial(fixed.__getitem__, name)
-            if fixed
-            else pair_space(self.training_data, self.ends, name).draw
-            for name in self.test
+        self.draws = draws or {
+            name: pair_space(self.training_data, self.ends, name).draw for name in self.test
         }
         self.notes = [
             f"Ignored: the features of {kind} nodes, which are made from held-out links."

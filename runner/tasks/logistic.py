@@ -25,10 +25,13 @@ class Classifier(NamedTuple):
         return torch.addmm(self.bias, x, self.weight)
 
 
-def logistic_regression(x: Tensor, y: Tensor, c: float = 1.0, *, scale: bool = False) -> Classifier:
+def logistic_regression(
+    x: Tensor, y: Tensor, c: float = 1.0, *, scale: bool = False, balanced: bool = False
+) -> Classifier:
     """Minimises c * (summed cross-entropy) + |weight| ** 2 / 2, for a [rows, classes] y of 0 and 1.
 
-    With `scale`, the penalty is that of inputs rescaled to unit variance.
+    With `scale`, the penalty is that of inputs rescaled to unit variance. With `balanced`, a
+    column's ones weigh as much in all as its zeros.
     """
     from scipy.optimize import minimize
 
@@ -36,6 +39,8 @@ def logistic_regression(x: Tensor, y: Tensor, c: float = 1.0, *, scale: bool = F
     spread = x.std(0, correction=0).clamp(min=1e-6) if scale else torch.ones(x.shape[1])
     inputs, decay = (x - mean).div_(spread), 1 / (c * len(x))
     prior = (y.sum(0) + 0.5) / (len(y) + 1)
+    weights = 0.5 / torch.where(y > 0, y.mean(0), 1 - y.mean(0)) if balanced else None
+    prior = torch.full_like(prior, 0.5) if balanced else prior
     # Embeddings' columns are far from independent. Searching along their principal axes, in units
     # of the loss's curvature at the start, takes a tenth of the steps.
     variances, axes = torch.linalg.eigh(inputs.T @ inputs / len(x))
@@ -50,9 +55,10 @@ def logistic_regression(x: Tensor, y: Tensor, c: float = 1.0, *, scale: bool = F
     def loss_and_gradient(point: np.ndarray) -> tuple[float, np.ndarray]:
         classifier = classifier_at(point)
         logits = classifier(inputs)
-        losses = functional.binary_cross_entropy_with_logits(logits, y, reduction="none")
+        losses = functional.binary_cross_entropy_with_logits(logits, y, weights, reduction="none")
         loss = losses.sum(1).double().mean() + decay * classifier.weight.square().sum() / 2
         errors = logits.sigmoid_().sub_(y)
+        errors = errors if weights is None else errors.mul_(weights)
         by_weight = (errors.T @ inputs).T / len(x) + decay * classifier.weight
         gradient = torch.vstack([axes.T @ by_weight, errors.mean(0)]) * unit
         return loss.item(), gradient.double().flatten().numpy()

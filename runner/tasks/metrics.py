@@ -11,8 +11,10 @@ _SIDES: Final = "left", "right"
 
 
 def mean_scores(each: Iterable[Mapping[str, float]]) -> dict[str, float]:
+    """Each score's mean over those that have it."""
     each = list(each)
-    return {name: fmean(scores[name] for scores in each) for name in (each[0] if each else ())}
+    names = dict.fromkeys(name for scores in each for name in scores)
+    return {name: fmean(scores[name] for scores in each if name in scores) for name in names}
 
 
 def classification_scores(truth: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
@@ -98,6 +100,12 @@ def sign_scores(positive: np.ndarray, negative: np.ndarray) -> dict[str, float]:
         "f1": classification_scores(truth[:, None], predicted[:, None])["micro_f1"],
         "macro_f1": both["macro_f1"],
     }
+
+
+def hard_sign_scores(positive: np.ndarray, negative: np.ndarray) -> dict[str, float]:
+    """Also the AUC of the predicted signs, which is the balanced accuracy."""
+    hard = (np.mean(positive > 0) + np.mean(negative <= 0)) / 2
+    return sign_scores(positive, negative) | {"hard_auc": float(hard)}
 
 
 def agreement_scores(truth: np.ndarray, clusters: np.ndarray) -> dict[str, float]:

@@ -11,7 +11,7 @@ from torch.nn import functional
 from runner.datasets.dataset import Dataset
 from runner.errors import IncompatibleError, UserError
 from runner.models.views import View
-from runner.tasks.exports import Columns, embedding_files, table
+from runner.tasks.exports import Columns, class_columns, embedding_files, table
 from runner.tasks.logistic import logistic_regression, tuned_logistic_regression
 from runner.tasks.metrics import classification_scores
 from runner.tasks.objectives import LabelObjective, decide, label_scores
@@ -116,8 +116,4 @@ class NodeClassification(Task[LabelObjective]):
         self, data: Dataset, known: Columns, logits: Tensor, predicted: np.ndarray
     ) -> Writer:
         labels = self._labels._replace(classes=predicted)
-        chances = (logits.sigmoid() if labels.is_multi else logits.softmax(1)).numpy().T
-        columns: Columns = {"id": data.target_ids, **known, "prediction": labels.as_text()}
-        return table(
-            columns | {f"p_{name}": p for name, p in zip(labels.names, chances, strict=True)}
-        )
+        return table({"id": data.target_ids, **known} | class_columns(labels, logits))

@@ -48,6 +48,7 @@ class Logistic:
 
     terms: tuple[Term, ...]
     c: float | None = None
+    balanced: bool = False  # with `c`: whether the two classes weigh the same
 
     def fit(
         self, first: Tensor, second: Tensor, train: Callable[[], Examples], val: Examples | None
@@ -59,7 +60,10 @@ class Logistic:
             return x, torch.arange(len(x))[:, None] < examples.positive.shape[1]
 
         if self.c or val is None:
-            classifier = logistic_regression(*table(train()), self.c or 1, scale=not self.c)
+            x, y = table(train())
+            classifier = logistic_regression(
+                x, y, self.c or 1, scale=not self.c, balanced=self.balanced
+            )
         else:
             some = Examples(*(pairs[:, :PAIRS_PER_STEP] for pairs in val))
             classifier = tuned_logistic_regression(table(train()), table(some))
@@ -78,8 +82,8 @@ class Logistic:
 
 
 LinkProbeName: TypeAlias = Literal["tuned", "dot", "cosine"]
-LINK_PROBES: dict[LinkProbeName, PairProbe] = {
-    "tuned": Logistic(("product", "gap")),
-    "dot": Dot(),
-    "cosine": Dot(cosine=True),
+LINK_PROBES: dict[LinkProbeName, tuple[PairProbe, str]] = {  # with its words in a run's protocol
+    "tuned": (Logistic(("product", "gap")), ""),
+    "dot": (Dot(), "dot product"),
+    "cosine": (Dot(cosine=True), "cosine"),
 }

@@ -9,10 +9,9 @@ import numpy as np
 import polars as pl
 from torch import Tensor, nn
 
-from runner.datasets.dataset import Ends, Examples
-from runner.errors import IncompatibleError
+from runner.datasets.dataset import Ends, Examples, Pairs
 from runner.models.pairs import link_loss
-from runner.models.views import MERGED, View
+from runner.models.views import View
 from runner.tasks.exports import pair_columns, table, typed_rows
 from runner.tasks.metrics import mean_scores
 from runner.tasks.pair_objective import Draws, Judge, PairObjective
@@ -58,21 +57,13 @@ class PairTask(Task[PairObjective]):
     def over_edge_types(self, vectors: Tensor) -> Tensor:
         return super().over_edge_types(vectors) if ANY_TYPE in self.draws else vectors
 
-    def require_rows(self, view: View) -> None:
-        for kind in self.ends:
-            if kind not in view.rows:
-                raise IncompatibleError(
-                    f"This model's view has no {kind} nodes to link. Use view={MERGED}, other "
-                    "metapaths or another task.between."
-                )
-
     def outcome(self, scoring: Scoring, embeddings: Embeddings) -> Outcome:
         scores, frames = scoring(embeddings), dict[str, list[pl.DataFrame]]()
         found: dict[str, dict[str, dict[str, float]]] = {"val": {}, "test": {}}
         for part, by_name in ("val", self.val), ("test", self.test):
             for name, examples in by_name.items():
                 positive, negative = values = [scores[name](pairs).numpy() for pairs in examples]
-                found[part][name] = self.metrics(positive, negative)
+                found[part][name] = self._scores(examples, positive, negative)
                 columns = pair_columns(self.training_data, self.ends, np.hstack(examples))
                 columns["split"] = np.repeat(part, len(positive) + len(negative))
                 columns["label"] = np.repeat([1, 0], [len(positive), len(negative)])
@@ -87,6 +78,23 @@ class PairTask(Task[PairObjective]):
             PairReadout(self.ends, scoring, self.ranks_links),
             {"test_auc_by_edge_type": by_type} if by_type else {},
         )
+
+    def subsets(self, pairs: Pairs) -> dict[str, np.ndarray]:
+        """Named masks of the pairs that are also scored on their own."""
+        return {}
+
+    def _scores(
+        self, examples: Examples, positive: np.ndarray, negative: np.ndarray
+    ) -> dict[str, float]:
+        found, (positives, negatives) = (
+            self.metrics(positive, negative),
+            map(self.subsets, examples),
+        )
+        for subset in positives:
+            if positives[subset].any() and negatives[subset].any():
+                own = self.metrics(positive[positives[subset]], negative[negatives[subset]])
+                found |= {f"{subset}_{name}": score for name, score in own.items()}
+        return found
 
     def _fitted(self, embeddings: Embeddings) -> Scoring:
         scorers = {

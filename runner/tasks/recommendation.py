@@ -16,7 +16,7 @@ from runner.tasks.link_split import Between, choose_ends, pair_space, published_
 from runner.tasks.link_task import LinkTask
 from runner.tasks.metrics import top_k_scores
 from runner.tasks.pair_objective import Judge
-from runner.tasks.pair_probes import LINK_PROBES, LinkProbeName
+from runner.tasks.pair_probes import LINK_PROBES, Dot, LinkProbeName
 from runner.tasks.pair_scores import ANY_TYPE, TypedScores
 from runner.tasks.pair_task import Scoring
 from runner.tasks.splits import Shares, share_names
@@ -66,14 +66,14 @@ class Recommendation(LinkTask):
             )
         if protocol == "bine":
             self.hold_out(dataset, published_links(dataset, self.ends, [ANY_TYPE])[0])
-            self.pair_probe, self._rankings = LINK_PROBES["dot"], self._as_in_bine(dataset, k)
+            self.pair_probe, self._rankings = Dot(), self._as_in_bine(dataset, k)
             self.protocol = f"published split; {k} heaviest test items, among all test items"
         else:
             data = dataset.for_training()
             self.hold_out(dataset, split_links(data, self.ends, split[0], split[1], seed))
-            self.pair_probe, self._rankings = LINK_PROBES[probe], self._among_new_items(k)
+            (self.pair_probe, name), self._rankings = LINK_PROBES[probe], self._among_new_items(k)
             self.protocol = f"{share_names(*split)} split of {'-'.join(self.ends)} links"
-            self.protocol += "; all new items ranked" + f"; {probe}" * (probe != "tuned")
+            self.protocol += "; all new items ranked" + f"; {name}" * bool(name)
         for ranking in self._rankings.values():
             require_few_enough(len(ranking.users), ranking.wanted.shape[1], k, "Change task.split.")
 

@@ -1,56 +1,96 @@
 """Tell positive edges from negative ones."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from runner.datasets.dataset import SIGN, Dataset, Ends, Examples, Pairs, adjacency
+from runner.datasets.dataset import SIGN, Dataset, Examples, Pairs, Relation, adjacency
+from runner.datasets.edge_data import latest_signs, main_relation
 from runner.errors import IncompatibleError
 from runner.models.pairs import PAIRS_PER_STEP
 from runner.tasks.logistic import Classifier
-from runner.tasks.metrics import sign_scores
+from runner.tasks.metrics import hard_sign_scores, sign_scores
 from runner.tasks.pair_probes import Logistic
 from runner.tasks.pair_scores import ANY_TYPE, Bilinear
 from runner.tasks.pair_task import PairTask
 from runner.tasks.splits import Shares, share_names
 
 _DIRECTED = Logistic(("product", "first", "second"))
+_PAPERS_SHARES = [0.8, 0.0]
 
 
 class SignPrediction(PairTask):
-    """The split is by unordered pair, since an edge's reverse nearly always has its sign."""
+    """The default split is by unordered pair, as an edge's reverse nearly always has its sign."""
 
     ranks_links = False
-    pair_probe = _DIRECTED
 
-    def __init__(self, dataset: Dataset, seed: int, *, split: Shares) -> None:
-        self.protocol = f"{share_names(*split)} split of signed pairs"
-        self.metrics = sign_scores
-        self.ends, edges, positive = _signed_edges(dataset)
-        low, high = np.sort(edges, axis=0) if self.ends[0] == self.ends[1] else edges
-        pairs, pair_of = np.unique(low << 31 | high, return_inverse=True)
-        places = np.random.default_rng(seed).permutation(len(pairs))[pair_of]
-        parts = np.digitize(places, (np.cumsum(split) * len(pairs)).round())
-        training, val, test = examples = [
-            Examples(edges[:, (parts == part) & positive], edges[:, (parts == part) & ~positive])
-            for part in range(3)
-        ]
-        if not all(pairs.size for part in examples for pairs in part):
-            raise IncompatibleError(
-                f"With {positive.sum()} positive and {np.sum(~positive)} negative edges, training, "
-                "validation or test would lack one sign.\n"
-                "Change task.split, or use task=link_prediction."
-            )
-        self.draws = {ANY_TYPE: partial(_some_of, training)}
-        self.val, self.test = {ANY_TYPE: val}, {ANY_TYPE: test}
-        shape = dataset.graph.num_nodes(self.ends[0]), dataset.graph.num_nodes(self.ends[1])
-        held_out = adjacency(edges[0, parts > 0], edges[1, parts > 0], shape)
-        self.training_data = dataset.for_training().without_pairs(*self.ends, held_out)
+    def __init__(
+        self,
+        dataset: Dataset,
+        seed: int,
+        *,
+        split: Shares,
+        protocol: Literal["default", "sgcn", "sigat"] = "default",
+    ) -> None:
+        relation = main_relation(dataset, SIGN)
+        if relation is None:
+            raise IncompatibleError("This dataset has no signs. Use task=link_prediction.")
+        self.ends, self.metrics, self.pair_probe = relation[::2], sign_scores, _DIRECTED
+        if protocol == "default":
+            self.protocol = f"{share_names(*split)} split of signed pairs"
+            train = self._split(dataset, relation, split, seed, protocol)
+            self.draws = {ANY_TYPE: partial(_some_of, train)}
+            return
+
+        self.pair_probe = Logistic(("first", "second"), c=1, balanced=protocol == "sgcn")
+        if protocol == "sigat" and dataset.edge_split:
+            self.protocol = "published split of directed edges"
+            self.training_data = replace(dataset.for_training(), graph=dataset.edge_split.graph)
+            train = _by_sign(*latest_signs(self.training_data, relation))
+            self.val, self.test = {}, {ANY_TYPE: dataset.edge_split.test[relation[1]]}
+        else:
+            self.protocol = f"80/20 split of {'pairs' if protocol == 'sgcn' else 'directed edges'}"
+            train = self._split(dataset, relation, _PAPERS_SHARES, seed, protocol)
+        self.protocol += "; probe on the two vectors side by side"
+        self.draws = {ANY_TYPE: lambda: train}
+        if protocol == "sgcn":
+            self.metrics, self.protocol = hard_sign_scores, self.protocol + ", classes balanced"
 
     def head(self, dim: int) -> nn.Module:
         return _Head(dim)
+
+    def _split(
+        self, dataset: Dataset, relation: Relation, shares: list[float], seed: int, protocol: str
+    ) -> Examples:
+        """Holds out the validation and test edges, and gives the training ones."""
+        edges, signs = latest_signs(dataset, relation)
+        by_pair = self.ends[0] == self.ends[1] and protocol != "sigat"
+        low, high = np.sort(edges, axis=0) if by_pair else edges
+        pairs, firsts, pair_of = np.unique(low << 31 | high, return_index=True, return_inverse=True)
+        places = np.random.default_rng(seed).permutation(len(pairs))[pair_of]
+        parts = np.digitize(places, (np.cumsum(shares) * len(pairs)).round())
+        scored = firsts if protocol == "sgcn" else np.arange(len(signs))
+        train, val, test = (
+            _by_sign(edges[:, own], signs[own])
+            for own in (scored[parts[scored] == part] for part in range(3))
+        )
+        if not all(pairs.size for pairs in (*train, *test, *(val if shares[1] else ()))):
+            raise IncompatibleError(
+                f"With {np.sum(signs > 0)} positive and {np.sum(signs < 0)} negative edges, "
+                "training, validation or test would lack one sign.\n"
+                "Change task.split, or use task=link_prediction."
+            )
+        self.val, self.test = {ANY_TYPE: val} if shares[1] else {}, {ANY_TYPE: test}
+        shape = dataset.graph.num_nodes(self.ends[0]), dataset.graph.num_nodes(self.ends[1])
+        held_out = adjacency(edges[0, parts > 0], edges[1, parts > 0], shape)
+        self.training_data = dataset.for_training().without_pairs(
+            *self.ends, held_out, keep_reverses=self.ends[0] == self.ends[1] and not by_pair
+        )
+        return train
 
 
 class _Head(nn.Module):
@@ -62,18 +102,8 @@ class _Head(nn.Module):
         return [_DIRECTED.scores(Classifier(self.linear.weight, self.linear.bias), first, second)]
 
 
-def _signed_edges(dataset: Dataset) -> tuple[Ends, Pairs, np.ndarray]:
-    """The edges of the first signed relation, and which are positive. A pair's last sign counts."""
-    graph = dataset.graph
-    signed = [relation for relation in graph.canonical_etypes if SIGN in graph.edges[relation].data]
-    if not signed:
-        raise IncompatibleError("This dataset has no signs. Use task=link_prediction.")
-    relation = max(
-        signed, key=lambda relation: (relation[0] == dataset.target, graph.num_edges(relation))
-    )
-    edges = torch.stack(graph.edges(etype=relation)).long().numpy()[:, ::-1]
-    last = np.unique(edges[0] << 31 | edges[1], return_index=True)[1]
-    return relation[::2], edges[:, last], graph.edges[relation].data[SIGN].numpy()[::-1][last] > 0
+def _by_sign(edges: Pairs, signs: np.ndarray) -> Examples:
+    return Examples(edges[:, signs > 0], edges[:, signs < 0])
 
 
 def _some_of(examples: Examples) -> Examples:

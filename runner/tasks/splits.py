@@ -22,6 +22,7 @@ def choose_split(
     seed: int,
     *,
     stratify: bool = True,
+    of: str = "nodes",
 ) -> tuple[Split, str]:
     """The split, and its name for the run's protocol."""
     if published and choice in ("auto", "published"):
@@ -34,7 +35,7 @@ def choose_split(
     split = stratified_split(strata if stratify else strata.clip(max=0), train, val, seed)
     for part, nodes in split._asdict().items():
         if not len(nodes):
-            raise UserError(f"Too few labelled nodes: the {part} set is empty. Change task.split.")
+            raise UserError(f"Too few labelled {of}: the {part} set is empty. Change task.split.")
     return split, name
 
 

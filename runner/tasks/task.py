@@ -1,7 +1,7 @@
 """The contract between a task and the runner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
@@ -10,7 +10,7 @@ from torch import Tensor
 from runner.datasets.dataset import Dataset
 from runner.errors import IncompatibleError
 from runner.models.contracts import Encoder, PairScorer
-from runner.models.views import View
+from runner.models.views import MERGED, View
 from runner.tasks.pair_scores import TypedScores
 from runner.trainer import GradientObjective
 
@@ -68,6 +68,12 @@ class Task(ABC, Generic[_Trained]):
     training_data: Dataset  # all that the model's view is made from: nothing held out is in it
     protocol: str  # how the scores come about, in a line that is stored with them
     notes: Sequence[str] = ()
+    ends: Sequence[str] = ()  # the node types of the pairs that it scores, if it does
+    fold = ""  # its name among its `folds`
+
+    def folds(self) -> Iterator["Task[_Trained]"]:
+        """Further splits, each of which trains a model of its own. A run's scores are the mean."""
+        return iter(())
 
     @abstractmethod
     def objective(self, make_encoder: EncoderMaker, view: View) -> _Trained: ...
@@ -90,6 +96,12 @@ class Task(ABC, Generic[_Trained]):
 
     def require_rows(self, view: View) -> None:
         """Refuse a view that leaves out nodes whose embeddings `probe` needs."""
+        for kind in self.ends:
+            if kind not in view.rows:
+                raise IncompatibleError(
+                    f"This model's view has no {kind} nodes to link. Use view={MERGED}, other "
+                    "metapaths or another task.between."
+                )
 
     def pair_scoring(self, view: View) -> Callable[[PairScorer], Outcome]:
         raise IncompatibleError("This model only scores pairs of nodes. Use task=link_prediction.")

@@ -71,9 +71,7 @@ def test_a_type_too_rare_to_score_is_named_and_a_wrong_name_is_explained():
         chosen.make_task(chosen.load_dataset(), 0)
 
 
-@pytest.mark.parametrize(
-    "model", ["gatne_inductive", "rgcn train.epochs=60"]
-)
+@pytest.mark.parametrize("model", ["gatne_inductive", "rgcn train.epochs=60"])
 def test_a_model_with_features_suggests_links_among_nodes_that_it_never_saw(model, capsys):
     run = folder_of(finished(f"dataset=files {write_multiplex()} model.dim=16 model={model}"))
     assert cli(f"predict run={run} {write_multiplex('new', 1000)} top=3 output=top.csv") == 0

@@ -1,0 +1,176 @@
+"""DySAT. Sankar, Wu, Gou, Zhang and Yang, "DySAT: Deep Neural Representation Learning on Dynamic
+Graphs via Self-Attention Networks", WSDM 2020.
+
+Structural layers, shared by all snapshots, attend over a node and its neighbours in each. With A a
+snapshot's weights plus the identity, normalised symmetrically, and for each head:
+
+    h_v = ELU(sum over u of softmax(LeakyReLU(A_uv a . [W x_u, W x_v])) W x_u)
+
+A node that has had no edge yet gets zero. A temporal layer adds a learned position to each of a
+node's snapshots, and lets each attend to itself and to earlier ones; then e = y + ReLU(y W + b).
+In each snapshot, e_u . e_v is raised for the v on a walk from u, and lowered for nodes drawn by
+degree ** 0.75. The embedding is that of the last snapshot.
+
+Differences from the paper:
+- A step takes one walk from each node of each snapshot, where the authors' code samples as many
+  pairs from a stored corpus for a batch of nodes. Each node has negatives of its own.
+- Only the latest `history` snapshots are read.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple
+
+import dgl
+import numpy as np
+import scipy.sparse as sp
+import torch
+from pydantic import Field, NonNegativeFloat, PositiveInt
+from torch import Tensor, nn
+from torch.nn import functional
+
+from runner.models.contracts import SelfSupervised
+from runner.models.embedding.skipgram import NOISE_POWER
+from runner.models.features import Features
+from runner.models.graphs import once_per_graph, require_edges, to_graph
+from runner.models.kernels.sampling import Choice, draw_seed, weighted_rows
+from runner.models.kernels.walks import biased_walks
+from runner.models.layers.attention import dots_per_head, head_width
+from runner.models.layers.dropout import Dropout, DropoutRate
+from runner.models.layers.linear import Linear
+from runner.models.layers.pair_dots import pair_dots
+from runner.models.views import SnapshotView
+
+
+class DySAT(SelfSupervised):
+    def __init__(
+        self,
+        view: SnapshotView,
+        *,
+        dim: PositiveInt,
+        layers: PositiveInt,
+        heads: PositiveInt,
+        dropout: DropoutRate,
+        temporal_dropout: DropoutRate,
+        history: Annotated[int, Field(ge=1, le=200)],
+        steps: PositiveInt,
+        window: Annotated[int, Field(ge=1, le=100)],
+        negatives: Annotated[int, Field(ge=1, le=100)],
+        negative_weight: NonNegativeFloat,
+    ) -> None:
+        super().__init__()
+        self.history = min(history, len(view.snapshots))
+        slots = _slots(view, self.history)
+        require_edges(len(slots.places))
+        widths = [view.features.shape[1], *[dim] * (layers - 1)]
+        self.structural = nn.ModuleList(StructuralLayer(w, dim, heads, dropout) for w in widths)
+        self.temporal = TemporalLayer(self.history, dim, heads, temporal_dropout)
+
+        self._steps, self._window = steps, window
+        self._negatives, self._negative_weight = negatives, negative_weight
+        self._walkable, times = weighted_rows(slots.links), slots.places % self.history
+        sizes, degrees = np.bincount(times), slots.links.sum(1)
+        self._shares = torch.tensor(1 / sizes[times], dtype=torch.float32)
+        self._noises = [
+            (Choice(degrees**NOISE_POWER * (times == t)), int(sizes[t])) for t in np.unique(times)
+        ]
+
+    def forward(self, view: SnapshotView) -> Tensor:
+        return self.over_time(view)[:, -1]
+
+    def over_time(self, view: SnapshotView) -> Tensor:
+        """[nodes, snapshots, dim]."""
+        slots = _slots(view, self.history)
+        first, *others = self.structural
+        h = first(slots, view.features, slots.nodes)
+        for layer in others:
+            h = layer(slots, h)
+        h = functional.pad(h, (0, 0, 0, 1)).index_select(0, slots.grid.flatten())
+        return self.temporal(h.unflatten(0, slots.grid.shape))
+
+    def losses(self, view: SnapshotView) -> Iterator[Tensor]:
+        places = _slots(view, self.history).places
+        starts = np.arange(len(places), dtype=np.int32)
+        for _ in range(self._steps):
+            e = self.over_time(view).flatten(0, 1)
+            walks = biased_walks(self._walkable, starts, self._window + 1, draw_seed(), 1.0, 1.0)
+            drawn = [
+                noise.draw(size * self._negatives, draw_seed()) for noise, size in self._noises
+            ]
+            others = np.hstack([walks[:, 1:], np.concatenate(drawn).reshape(len(walks), -1)])
+            pairs = np.stack([places.repeat(others.shape[1]), places[others].ravel()])
+            near, far = pair_dots(e, e, pairs).view(others.shape).tensor_split([self._window], 1)
+            # A walk's first step is never to its start, so each row has a context.
+            away = torch.from_numpy(walks[:, 1:] != walks[:, :1])
+            attraction = (functional.softplus(-near) * away).sum(1) / away.sum(1)
+            repulsion = self._negative_weight * functional.softplus(far).mean(1)
+            yield (attraction + repulsion) @ self._shares
+
+
+class _Slots(NamedTuple):
+    """The structural layers' rows: each node in each snapshot where it has edges, by snapshot;
+    then each node alone, which stands for it in the other snapshots."""
+
+    graph: dgl.DGLGraph
+    weights: Tensor
+    nodes: Tensor
+    grid: Tensor  # [nodes, snapshots]: the row, or one past the last if the node is not yet seen
+    links: sp.csr_array  # among the rows that have edges
+    places: np.ndarray  # of those rows, in the flattened grid
+
+
+@once_per_graph
+def _slots(view: SnapshotView, history: int) -> _Slots:
+    linked = np.stack([np.diff(links.indptr) > 0 for links in view.snapshots])
+    seen, linked = np.logical_or.accumulate(linked)[-history:], linked[-history:]
+    times, nodes = linked.nonzero()
+    kept = zip(view.snapshots[-history:], linked, strict=True)
+    links = sp.block_diag([snapshot[active][:, active] for snapshot, active in kept], format="csr")
+    grid = np.where(seen, len(nodes) + np.arange(view.nodes), len(nodes) + view.nodes)
+    grid[times, nodes] = np.arange(len(nodes))
+
+    looped = sp.block_diag([links, sp.csr_array((view.nodes,) * 2)])
+    looped = sp.csr_array(looped + sp.eye_array(looped.shape[0]))
+    scale = looped.sum(1) ** -0.5
+    normalised = sp.csc_array(looped * scale * scale[:, None])
+    return _Slots(
+        to_graph(normalised),
+        torch.tensor(normalised.data, dtype=torch.float32)[:, None],
+        torch.from_numpy(np.concatenate([nodes, np.arange(view.nodes)])),
+        torch.tensor(grid.T).contiguous(),
+        links,
+        nodes * len(linked) + times,
+    )
+
+
+class StructuralLayer(nn.Module):
+    def __init__(self, in_dim: int, dim: int, heads: int, dropout: float) -> None:
+        super().__init__()
+        self.project, self.dropout = Linear(in_dim, dim, bias=False), Dropout(dropout)
+        self.vectors = nn.Parameter(torch.randn(2, heads, head_width(dim, heads)) * heads / dim)
+
+    def forward(self, slots: _Slots, x: Features, rows: Tensor | None = None) -> Tensor:
+        """`rows` gives each slot its row of x, so that a node is projected once for all of its."""
+        z = self.project(x) if rows is None else self.project(x).index_select(0, rows)
+        logits = dgl.ops.u_add_v(slots.graph, *dots_per_head(z, *self.vectors))
+        alpha = dgl.ops.edge_softmax(
+            slots.graph, functional.leaky_relu(slots.weights * logits, 0.2)
+        )
+        values = self.dropout(z).unflatten(1, self.vectors.shape[1:])
+        mixed = dgl.ops.u_mul_e_sum(slots.graph, values, self.dropout(alpha)[..., None])
+        return functional.elu(mixed.flatten(1))
+
+
+class TemporalLayer(nn.Module):
+    def __init__(self, snapshots: int, dim: int, heads: int, dropout: float) -> None:
+        super().__init__()
+        self.heads, self.dropout = heads, dropout
+        self.positions = nn.Parameter(nn.init.xavier_uniform_(torch.empty(snapshots, dim)))
+        self.project, self.feed_forward = Linear(dim, 3 * dim, bias=False), Linear(dim, dim)
+
+    def forward(self, h: Tensor) -> Tensor:
+        projected = self.project(h + self.positions[-h.shape[1] :])
+        q, k, v = projected.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        rate = self.dropout if self.training else 0.0
+        y = functional.scaled_dot_product_attention(q, k, v, dropout_p=rate, is_causal=True)
+        y = y.transpose(1, 2).flatten(2)
+        return y + self.feed_forward(y).relu()

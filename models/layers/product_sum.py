@@ -1,0 +1,44 @@
+"""The message kernels as a differentiable function."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from runner.models.kernels import messages as kernel
+
+
+def product_sum(nodes: Tensor, links: Tensor, scales: Tensor, edges: np.ndarray) -> Tensor:
+    """For each node, the sum over its in-edges of `scale * nodes[sender] * links[row]`.
+
+    `edges` is [3, edges]: receivers, senders and rows. The kernels do not check them.
+    """
+    return _ProductSum.apply(nodes.contiguous(), links.contiguous(), scales.contiguous(), edges)
+
+
+class _ProductSum(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        ctx: Any, nodes: Tensor, links: Tensor, scales: Tensor, edges: np.ndarray
+    ) -> Tensor:
+        ctx.save_for_backward(nodes, links, scales)
+        ctx.edges, out = np.ascontiguousarray(edges, np.int64), torch.zeros_like(nodes)
+        tables = _with_rows(ctx.edges, out, nodes, links)
+        kernel.add_products(*tables, scales.detach().numpy(), torch.get_num_threads())
+        return out
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+        *inputs, scales = ctx.saved_tensors
+        upstream, nodes, links = _with_rows(ctx.edges, grad.contiguous(), *inputs)
+        grads = list(map(torch.zeros_like, inputs))
+        for index, other in enumerate([links, nodes]):
+            if ctx.needs_input_grad[index]:
+                out, threads = (grads[index].numpy(), ctx.edges[index + 1]), torch.get_num_threads()
+                kernel.add_products(out, upstream, other, scales.detach().numpy(), threads)
+        return *grads, torch.from_numpy(kernel.triple_dots(upstream, nodes, links)), None
+
+
+def _with_rows(edges: np.ndarray, *tables: Tensor) -> list[tuple[np.ndarray, np.ndarray]]:
+    return [(table.detach().numpy(), rows) for table, rows in zip(tables, edges, strict=True)]

@@ -1,0 +1,1 @@
+"""Methods for graphs with positive and negative edges."""

@@ -1,0 +1,93 @@
+"""Views that keep the edges' signs, times or features. They merge the types."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import scipy.sparse as sp
+import torch
+from dgl.view import HeteroEdgeDataView
+
+from runner.datasets.dataset import EDGE_FEATURES, SIGN, TIME, WEIGHT, Pairs
+from runner.datasets.edge_data import latest_signs, relation_edges, snapshot_of
+from runner.models.views import AttributedView, Rows, SignedView, SnapshotLinkView, SnapshotView
+from runner.models.views.request import Request
+
+
+def signed_view(request: Request) -> SignedView:
+    """Without direction, a pair whose two signs differ has neither."""
+    rows, dataset = _merged_rows(request, SIGN), request.dataset
+    nodes = dataset.graph.num_nodes()
+    signed = sp.csr_array((nodes, nodes), dtype=np.int64)
+    for relation in dataset.graph.canonical_etypes:
+        if SIGN not in dataset.graph.edges[relation].data:
+            request.notes.append(f"Ignored: {relation[1]} edges, which have no signs.")
+            continue
+        edges, signs = latest_signs(dataset, relation)
+        edges = edges + np.array([[rows[kind].start] for kind in relation[::2]])
+        signed += sp.csr_array((signs * (edges[0] != edges[1]), tuple(edges)), signed.shape)
+    if not request.direction and (signed != signed.T).nnz:
+        signed = sp.csr_array(signed + signed.T)
+        request.notes.append("Ignored: edge direction.")
+    return SignedView(signed > 0, signed < 0, rows=rows)
+
+
+def snapshot_link_view(request: Request) -> SnapshotLinkView:
+    """An edge without a time is in every snapshot."""
+    rows, dataset = _merged_rows(request, TIME, WEIGHT), request.dataset
+    shape = (dataset.graph.num_nodes(),) * 2
+    snapshots = [sp.csr_array(shape, dtype=np.float32) for _ in dataset.snapshot_starts]
+    for edges, kept, data in _relations(request, rows):
+        weights = data[WEIGHT].numpy()[kept] if WEIGHT in data else np.ones(len(kept), np.float32)
+        times = snapshot_of(dataset, data[TIME])[kept] if TIME in data else None
+        for index, snapshot in enumerate(snapshots):
+            now = slice(None) if times is None else times == index
+            snapshots[index] = snapshot + sp.csr_array((weights[now], tuple(edges[:, now])), shape)
+    if any((links != links.T).nnz for links in snapshots):
+        snapshots = [sp.csr_array(links + links.T) for links in snapshots]
+        request.notes.append("Ignored: edge direction.")
+    return SnapshotLinkView(snapshots, rows=rows)
+
+
+def snapshot_view(request: Request) -> SnapshotView:
+    view = snapshot_link_view(request)
+    return SnapshotView(view.snapshots, request.features(request.kinds), rows=view.rows)
+
+
+def attributed_view(request: Request) -> AttributedView:
+    """Each relation has columns of its own, which are missing for the others' edges."""
+    rows, tables, parts = _merged_rows(request, EDGE_FEATURES), list[np.ndarray](), []
+    for edges, kept, data in _relations(request, rows):
+        features = data.get(EDGE_FEATURES, torch.empty(kept.max(initial=0) + 1, 0)).numpy()
+        firsts, places = _distinct(features)
+        parts.append(np.vstack([edges[::-1], places[kept] + sum(map(len, tables))]))
+        tables.append(features[firsts])
+    own = torch.block_diag(*(torch.ones(table.shape, dtype=torch.bool) for table in tables))
+    table = torch.block_diag(*map(torch.from_numpy, tables)).where(own, torch.nan)
+    edges = np.hstack(parts)
+    edges = np.ascontiguousarray(edges[:, np.argsort(edges[0], kind="stable")])
+    return AttributedView(edges, table, request.features(request.kinds), rows=rows)
+
+
+def _merged_rows(request: Request, *used: str) -> Rows:
+    request.used.update(used)
+    request.notes += ["Ignored: node and edge types."] * request.dataset.is_typed
+    return request.rows(request.kinds)
+
+
+def _relations(
+    request: Request, rows: Rows
+) -> Iterator[tuple[Pairs, np.ndarray, HeteroEdgeDataView]]:
+    """For each: its edges but for self-loops, in the view's numbering; their places; its data."""
+    graph = request.dataset.graph
+    for relation in graph.canonical_etypes:
+        edges = relation_edges(request.dataset, relation)
+        edges += np.array([[rows[kind].start] for kind in relation[::2]])
+        kept = np.flatnonzero(edges[0] != edges[1])
+        yield edges[:, kept], kept, graph.edges[relation].data
+
+
+def _distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Like `np.unique` with an index and an inverse, but sorts a 64-bit hash of each row."""
+    factors = np.random.default_rng(0).integers(2**64, size=rows.shape[1], dtype=np.uint64)
+    hashes = np.einsum("ij,j->i", rows.view(np.uint32), factors)
+    return np.unique(hashes, return_index=True, return_inverse=True)[1:]

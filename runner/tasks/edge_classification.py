@@ -1,0 +1,160 @@
+"""Predict the classes of edges from those of some. Every edge stays in the graph."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from runner.datasets.dataset import EDGE_FEATURES, EDGE_LABEL, Dataset, Labels, Relation
+from runner.datasets.edge_data import main_relation, relation_edges
+from runner.errors import IncompatibleError
+from runner.models.layers.linear import Linear
+from runner.models.layers.standardise import Standardise
+from runner.models.pairs import PAIRS_PER_STEP
+from runner.models.views import View
+from runner.tasks.exports import Columns, class_columns, pair_columns, table
+from runner.tasks.logistic import tuned_logistic_regression
+from runner.tasks.metrics import classification_scores
+from runner.tasks.objectives import label_scores
+from runner.tasks.splits import Shares, choose_split
+from runner.tasks.task import Embeddings, EncoderMaker, EncoderObjective, Outcome, Task, Writer
+
+
+class _Edges(NamedTuple):
+    relation: Relation
+    ends: Tensor
+    features: Tensor
+
+    @classmethod
+    def of(cls, dataset: Dataset, relation: Relation) -> "_Edges":
+        ends = torch.from_numpy(relation_edges(dataset, relation))
+        data = dataset.graph.edges[relation].data
+        return cls(relation, ends, data.get(EDGE_FEATURES, torch.empty(ends.shape[1], 0)))
+
+    def inputs(self, z: Embeddings, scale: Standardise, edges: Tensor) -> Tensor:
+        """The two ends' embeddings, their product, and the edge's own features."""
+        kinds, ends = self.relation[::2], self.ends[:, edges]
+        u, v = (z[kind].index_select(0, nodes) for kind, nodes in zip(kinds, ends, strict=True))
+        return torch.cat([u * v, u, v, scale(self.features[edges])], dim=1)
+
+
+class _Labelled(NamedTuple):
+    edges: Tensor
+    classes: Tensor
+
+    def some(self) -> "_Labelled":
+        chosen = torch.randperm(len(self.edges))[: 2 * PAIRS_PER_STEP]
+        return _Labelled(self.edges[chosen], self.classes[chosen])
+
+
+class EdgeObjective(EncoderObjective):
+    summary = "edge labels trained the encoder"
+
+    def __init__(self, make_encoder: EncoderMaker, view: View, task: "EdgeClassification") -> None:
+        super().__init__(make_encoder(None), view)
+        # Not the task itself, which holds the test labels.
+        self._data, self._edges, self._scale = task.training_data, task.edges, task.scale
+        self._train, self._val = task.train, task.val.some()
+        width = 3 * self.encoder.out_dim + self._edges.features.shape[1]
+        self.head = Linear(width, len(self._data.edge_classes))
+
+    def losses(self) -> Iterator[Tensor]:
+        edges, classes = self._train.some()
+        yield functional.cross_entropy(self._logits(edges), classes)
+
+    def validate(self) -> dict[str, float]:
+        return label_scores(self._logits(self._val.edges), self._val.classes)
+
+    def _logits(self, edges: Tensor) -> Tensor:
+        z = self.embed(self._data, self.view)
+        return self.head(self._edges.inputs(z, self._scale, edges))
+
+
+class EdgeClassification(Task[EdgeObjective]):
+    """The split is by unordered pair, so an edge's reverse and its repeats are on its side."""
+
+    def __init__(self, dataset: Dataset, seed: int, *, split: Shares) -> None:
+        relation = main_relation(dataset, EDGE_LABEL)
+        if relation is None or len(dataset.edge_classes) < 2:
+            raise IncompatibleError(
+                "This dataset has no edge labels, or only one.\n"
+                "In your own edges, call their column label, or set dataset.columns.label."
+            )
+        self.edges = _Edges.of(dataset, relation)
+        self._labels = Labels(
+            dataset.graph.edges[relation].data[EDGE_LABEL].numpy(), dataset.edge_classes
+        )
+        ends, known = self.edges.ends.numpy(), np.flatnonzero(self._labels.classes >= 0)
+        low, high = (np.sort(ends, axis=0) if relation[0] == relation[2] else ends)[:, known]
+        _, firsts, pair_of = np.unique(low << 31 | high, return_index=True, return_inverse=True)
+        by_pair = self._labels._replace(classes=self._labels.classes[known[firsts]])
+        pairs, name = choose_split(by_pair, None, split, seed, of="edges")
+        self._parts = {part: known[np.isin(pair_of, own)] for part, own in pairs._asdict().items()}
+        self.train, self.val = (
+            _Labelled(torch.tensor(edges), torch.tensor(self._labels.classes[edges]))
+            for edges in (self._parts["train"], self._parts["val"])
+        )
+        self.scale = Standardise(self.edges.features[self.train.edges])
+        self.protocol = f"{name} of labelled pairs"
+
+        graph = dataset.graph.local_var()
+        for other in graph.canonical_etypes:
+            graph.edges[other].data.pop(EDGE_LABEL, None)
+        self.training_data = replace(dataset.for_training(), graph=graph)
+        self.ends = relation[::2]
+
+    def objective(self, make_encoder: EncoderMaker, view: View) -> EdgeObjective:
+        self.require_rows(view)
+        return EdgeObjective(make_encoder, view, self)
+
+    def score(self, trained: EdgeObjective) -> Outcome:
+        return self._outcome(trained.head, trained.embed(self.training_data, trained.view))
+
+    def probe(self, embeddings: Embeddings) -> Outcome:
+        return self._outcome(self._fitted(embeddings), embeddings)
+
+    def validate(self, embeddings: Embeddings) -> dict[str, float]:
+        inputs = self.edges.inputs(embeddings, self.scale, self.val.edges[: 2 * PAIRS_PER_STEP])
+        return label_scores(self._fitted(embeddings)(inputs), self.val.classes[: len(inputs)])
+
+    def _fitted(self, z: Embeddings) -> Callable[[Tensor], Tensor]:
+        count = len(self._labels.names)
+        train, val = (
+            (self.edges.inputs(z, self.scale, edges), functional.one_hot(classes, count))
+            for edges, classes in (self.train.some(), self.val.some())
+        )
+        classifier = tuned_logistic_regression(train, val)
+        return lambda inputs: functional.logsigmoid(classifier(inputs))
+
+    def _outcome(self, classify: Callable[[Tensor], Tensor], embeddings: Embeddings) -> Outcome:
+        def logits_of(edges: _Edges, z: Embeddings) -> Tensor:
+            blocks = torch.arange(edges.ends.shape[1]).split(PAIRS_PER_STEP)
+            return torch.cat([classify(edges.inputs(z, self.scale, block)) for block in blocks])
+
+        def rows(data: Dataset, edges: _Edges, logits: Tensor, known: Columns) -> Writer:
+            named = pair_columns(data, edges.relation[::2], edges.ends.numpy())
+            predicted = self._labels._replace(classes=logits.argmax(1).numpy())
+            return table(named | known | class_columns(predicted, logits))
+
+        logits, truth = logits_of(self.edges, embeddings), self._labels.classes
+        parts = np.full(len(truth), "", dtype=object)
+        for part, edges in self._parts.items():
+            parts[edges] = part
+        known: Columns = {"split": parts.tolist(), "label": self._labels.as_text()}
+        written = rows(self.training_data, self.edges, logits, known)
+
+        def readout(data: Dataset, z: Embeddings) -> Writer:
+            if data.files == self.training_data.files:
+                return written
+            edges = _Edges.of(data, self.edges.relation)
+            return rows(data, edges, logits_of(edges, z), {})
+
+        val, test = (
+            classification_scores(truth[edges], logits[edges].argmax(1).numpy())
+            for edges in (self._parts["val"], self._parts["test"])
+        )
+        return Outcome(val, test, {"predictions.csv": written}, readout)
