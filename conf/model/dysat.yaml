@@ -17,11 +17,11 @@ model:
   steps: 4
   window: 10
   negatives: 10
-  negative_weight: 1
+  negative_weight: 0.3
 
 train:
   epochs: 25
-  lr: 0.005
+  lr: 0.01
   weight_decay: 0.0005
-  patience: 5
+  patience: 10
   probe_each_epoch: true

@@ -28,6 +28,7 @@ from pydantic import Field, NonNegativeFloat, PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
 
+from runner.datasets.dataset import adjacency
 from runner.models.contracts import SelfSupervised
 from runner.models.embedding.skipgram import NOISE_POWER
 from runner.models.features import Features
@@ -39,6 +40,29 @@ from runner.models.layers.dropout import Dropout, DropoutRate
 from runner.models.layers.linear import Linear
 from runner.models.layers.pair_dots import pair_dots
 from runner.models.views import SnapshotView
+
+_INPUT_SPREAD = 0.3
+
+
+class Queries(NamedTuple):
+    """Some nodes, each in a snapshot, and the cells that they attend to: that one and all before.
+
+    In a sparse graph most nodes have no edge in a snapshot, so training asks for few.
+    """
+
+    graph: dgl.DGLGraph  # from the cells to the queries
+    nodes: Tensor  # of each cell
+    times: Tensor
+    own: Tensor  # each query's cell
+
+    @classmethod
+    def of(cls, nodes: np.ndarray, times: np.ndarray) -> "Queries":
+        span, queries = times.max(initial=0) + 1, np.arange(len(nodes)).repeat(times + 1)
+        stops = np.cumsum(times + 1)
+        earlier = np.arange(len(queries)) - (stops - times - 1)[queries]
+        cells, places = np.unique(nodes[queries] * span + earlier, return_inverse=True)
+        graph = to_graph(adjacency(places, queries, (len(cells), len(nodes))), bipartite=True)
+        return cls(graph, *map(torch.from_numpy, (cells // span, cells % span, places[stops - 1])))
 
 
 class DySAT(SelfSupervised):
@@ -60,14 +84,19 @@ class DySAT(SelfSupervised):
         super().__init__()
         self.history = min(history, len(view.snapshots))
         slots = _slots(view, self.history)
-        require_edges(len(slots.places))
+        require_edges(slots.links.nnz)
         widths = [view.features.shape[1], *[dim] * (layers - 1)]
-        self.structural = nn.ModuleList(StructuralLayer(w, dim, heads, dropout) for w in widths)
+        stack = [StructuralLayer(width, dim, heads, dropout) for width in widths]
+        with torch.no_grad():
+            # Glorot's scale leaves one-hot inputs smaller than the positions, and slow to learn.
+            project = stack[0].project
+            project.weight *= _INPUT_SPREAD / project(view.features).std().clamp(min=1e-6)
+        self.structural = nn.ModuleList(stack)
         self.temporal = TemporalLayer(self.history, dim, heads, temporal_dropout)
 
         self._steps, self._window = steps, window
         self._negatives, self._negative_weight = negatives, negative_weight
-        self._walkable, times = weighted_rows(slots.links), slots.places % self.history
+        self._walkable, times = weighted_rows(slots.links), slots.times
         sizes, degrees = np.bincount(times), slots.links.sum(1)
         self._shares = torch.tensor(1 / sizes[times], dtype=torch.float32)
         self._noises = [
@@ -75,29 +104,28 @@ class DySAT(SelfSupervised):
         ]
 
     def forward(self, view: SnapshotView) -> Tensor:
-        return self.over_time(view)[:, -1]
+        return self.embed(view, _slots(view, self.history).latest)
 
-    def over_time(self, view: SnapshotView) -> Tensor:
-        """[nodes, snapshots, dim]."""
+    def embed(self, view: SnapshotView, queries: Queries) -> Tensor:
         slots = _slots(view, self.history)
         first, *others = self.structural
         h = first(slots, view.features, slots.nodes)
         for layer in others:
             h = layer(slots, h)
-        h = functional.pad(h, (0, 0, 0, 1)).index_select(0, slots.grid.flatten())
-        return self.temporal(h.unflatten(0, slots.grid.shape))
+        rows = slots.grid[queries.nodes, queries.times]
+        return self.temporal(queries, functional.pad(h, (0, 0, 0, 1)).index_select(0, rows))
 
     def losses(self, view: SnapshotView) -> Iterator[Tensor]:
-        places = _slots(view, self.history).places
-        starts = np.arange(len(places), dtype=np.int32)
+        active = _slots(view, self.history).active
+        starts = np.arange(len(active.own), dtype=np.int32)
         for _ in range(self._steps):
-            e = self.over_time(view).flatten(0, 1)
+            e = self.embed(view, active)
             walks = biased_walks(self._walkable, starts, self._window + 1, draw_seed(), 1.0, 1.0)
             drawn = [
                 noise.draw(size * self._negatives, draw_seed()) for noise, size in self._noises
             ]
             others = np.hstack([walks[:, 1:], np.concatenate(drawn).reshape(len(walks), -1)])
-            pairs = np.stack([places.repeat(others.shape[1]), places[others].ravel()])
+            pairs = np.stack([starts.repeat(others.shape[1]), others.ravel()])
             near, far = pair_dots(e, e, pairs).view(others.shape).tensor_split([self._window], 1)
             # A walk's first step is never to its start, so each row has a context.
             away = torch.from_numpy(walks[:, 1:] != walks[:, :1])
@@ -115,7 +143,9 @@ class _Slots(NamedTuple):
     nodes: Tensor
     grid: Tensor  # [nodes, snapshots]: the row, or one past the last if the node is not yet seen
     links: sp.csr_array  # among the rows that have edges
-    places: np.ndarray  # of those rows, in the flattened grid
+    times: np.ndarray  # of those rows
+    active: Queries  # those rows
+    latest: Queries  # every node in the last snapshot
 
 
 @once_per_graph
@@ -138,7 +168,9 @@ def _slots(view: SnapshotView, history: int) -> _Slots:
         torch.from_numpy(np.concatenate([nodes, np.arange(view.nodes)])),
         torch.tensor(grid.T).contiguous(),
         links,
-        nodes * len(linked) + times,
+        times,
+        Queries.of(nodes, times),
+        Queries.of(np.arange(view.nodes), np.full(view.nodes, len(linked) - 1)),
     )
 
 
@@ -163,14 +195,16 @@ class StructuralLayer(nn.Module):
 class TemporalLayer(nn.Module):
     def __init__(self, snapshots: int, dim: int, heads: int, dropout: float) -> None:
         super().__init__()
-        self.heads, self.dropout = heads, dropout
+        self.shape, self.dropout = (heads, head_width(dim, heads)), Dropout(dropout)
         self.positions = nn.Parameter(nn.init.xavier_uniform_(torch.empty(snapshots, dim)))
-        self.project, self.feed_forward = Linear(dim, 3 * dim, bias=False), Linear(dim, dim)
+        self.query, self.key, self.value = (Linear(dim, dim, bias=False) for _ in range(3))
+        self.feed_forward = Linear(dim, dim)
 
-    def forward(self, h: Tensor) -> Tensor:
-        projected = self.project(h + self.positions[-h.shape[1] :])
-        q, k, v = projected.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        rate = self.dropout if self.training else 0.0
-        y = functional.scaled_dot_product_attention(q, k, v, dropout_p=rate, is_causal=True)
-        y = y.transpose(1, 2).flatten(2)
+    def forward(self, queries: Queries, h: Tensor) -> Tensor:
+        """From a row for each cell to one for each query."""
+        h = h + self.positions.index_select(0, queries.times)
+        q = self.query(h.index_select(0, queries.own)) / self.shape[1] ** 0.5
+        q, k, v = (x.unflatten(1, self.shape) for x in (q, self.key(h), self.value(h)))
+        beta = dgl.ops.edge_softmax(queries.graph, dgl.ops.u_dot_v(queries.graph, k, q))
+        y = dgl.ops.u_mul_e_sum(queries.graph, v, self.dropout(beta)).flatten(1)
         return y + self.feed_forward(y).relu()
