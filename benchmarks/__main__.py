@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from statistics import median
 
-from benchmarks import embedding, loading, metapath2vec, neural
+from benchmarks import embedding, loading, metapath2vec, neural, signed
 from benchmarks.processes import run_module
 from runner.catalogue import Table
 from runner.display import print_table
@@ -22,6 +22,7 @@ CASES = {
     "start-up": start_up,
     **{f"neural-{c.name}": partial(neural.compare, c) for c in neural.CASES},
     **{f"embedding-{c.name}": partial(embedding.compare, c) for c in embedding.CASES},
+    **{f"signed-{c.model}-{c.dataset}": partial(signed.compare, c) for c in signed.CASES},
     "metapath2vec": metapath2vec.compare,
     "loading": loading.load_times,
     "embedding-growth": embedding.growth,

@@ -22,6 +22,6 @@ model:
 train:
   epochs: 25
   lr: 0.01
-  weight_decay: 0.0005
+  weight_decay: 0.00001  # the paper's 0.0005 collapses the learned inputs of a larger graph
   patience: 10
   probe_each_epoch: true

@@ -7,6 +7,6 @@ _target_: runner.models.gnn.lase.LASE
 variant: sage
 dim: 64
 layers: 2
-dropout: 0
+dropout: 0.3
 samples: null
 sampler: gate

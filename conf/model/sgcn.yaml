@@ -10,7 +10,7 @@ model:
   dim: 64
   layers: 2
   spectral_dim: 64
-  balance: 5
+  balance: 1
 
 train:
   epochs: 100

@@ -1,7 +1,6 @@
 """Cutting a user's times into snapshots. Edges that last are repeated in each that they touch."""
 
 from collections.abc import Iterable
-from datetime import UTC
 from typing import Annotated, Final, TypeAlias
 
 import numpy as np
@@ -44,23 +43,26 @@ def snapshot_starts(tables: Iterable[pl.DataFrame], count: Count, period: Period
 
 
 def _by_period(first: float, last: float, period: float | str) -> list[float]:
-    steps = pl.int_range(_MOST_SNAPSHOTS + 1, eager=True)
-    if isinstance(period, str):
-        if not 10**7 < abs(last) < 10**11:
-            raise UserError(
-                f"dataset.period={period} needs dates, or seconds since 1970, and the last time is "
-                f"{last:g}. Give the period as a number, in your times' own unit."
-            )
-        start = pl.from_epoch(pl.lit(int(first // 1))).dt.truncate(period)
-        starts = [pl.select(start).item()]
-        while starts[-1].replace(tzinfo=UTC).timestamp() <= last and len(starts) < len(steps):
-            starts.append(pl.select(pl.lit(starts[-1]).dt.offset_by(period)).item())
-        bounds = np.array([moment.replace(tzinfo=UTC).timestamp() for moment in starts])
-    else:
-        bounds = first + period * steps.to_numpy()
-    if bounds[-1] <= last:
+    """A period with a unit follows the calendar, in UTC."""
+    if not isinstance(period, str):
+        _require_few(last - first, period, period)
+        return (first + period * np.arange((last - first) // period + 1)).tolist()
+    if not 10**7 < max(abs(first), abs(last)) < 10**11:
+        raise UserError(
+            f"dataset.period={period} needs dates, or seconds since 1970, and the last time is "
+            f"{last:g}. Give the period as a number, in your times' own unit."
+        )
+    start, stop = (pl.from_epoch(pl.lit(int(time // 1))) for time in (first, last))
+    start = start.dt.truncate(period)
+    length = pl.select((start.dt.offset_by(period) - start).dt.total_seconds()).item()
+    _require_few(last - first, length, period)
+    starts = pl.datetime_range(start, stop, period).dt.epoch("s")
+    return pl.select(starts.cast(pl.Float64)).to_series().to_list()
+
+
+def _require_few(span: float, length: float, period: float | str) -> None:
+    if span >= _MOST_SNAPSHOTS * length:
         raise UserError(f"dataset.period={period} gives over {_MOST_SNAPSHOTS:,} snapshots.")
-    return bounds[bounds <= last].tolist()
 
 
 def in_each_snapshot(rows: pl.DataFrame, starts: list[float]) -> pl.DataFrame:

@@ -65,13 +65,14 @@ def next_snapshot(
     pairs_of = _pairs_among_seen(past, ends)
     recent, future = (in_snapshots(dataset, at, at + 1, untimed=False) for at in (latest, scored))
     known, asked = pairs_of(recent, ANY_TYPE), pairs_of(future, ANY_TYPE)
-    test = asked.examples(asked.linked, rng)
     held = rng.permutation(known.linked, axis=1)
     if held.shape[1] < 2:
         raise IncompatibleError(
             "the snapshot before it has one link, too few to train and validate"
         )
     val = known.examples(held[:, : max(1, round(_VALIDATION_SHARE * held.shape[1]))], rng)
+    # Drawn last, or the scored snapshot would decide which pairs validate.
+    test = asked.examples(asked.linked, rng)
     linked = pair_space(past, ends).as_matrix()
     # They keep their earlier edges, as do the pairs that are tested.
     leaving = adjacency(val.positive[0], val.positive[1], linked.shape)

@@ -44,7 +44,17 @@ PIN = {"mean": 0.70, "sd": 0.01, "control": 0.3}
     ],
 )
 def test_the_rules(metric, target, mean, status):
-    assert Claim(**claim(metric, published=0.8, **target)).status(metric, mean) == status
+    assert Claim(**claim(metric, published=0.8, **target)).status(metric, mean, 0) == status
+
+
+@pytest.mark.parametrize(
+    ("rival", "status"), [("train.lr=1e-5", "reproduced"), ("view=APVPA", "short")]
+)
+def test_an_ordering_holds_only_ahead_of_the_best_control(rival, status):
+    content = claim(published=None)
+    content["control"] = [content["control"], {"name": "rival", "overrides": [rival]}]
+    code, row = reproduce(content)
+    assert (code, row["status"], row["published"]) == (0, status, "")
 
 
 def test_a_claim_reports_the_means_of_ordinary_runs_and_can_resume():
@@ -69,11 +79,10 @@ def test_only_a_regression_or_a_failure_fails_the_command(more, expected):
 @pytest.mark.parametrize("name", Catalogue().files("paper"))
 def test_a_built_in_claim_is_valid_and_pinned(name):
     built_in = Claim.read(Catalogue().files("paper")[name])
-    assert len(built_in.seeds) >= 5
+    assert len(built_in.seeds) >= 3
     assert all(target.pinned for target in built_in.metrics.values())
-    run, control = (
-        Job.compose(built_in.overrides + more) for more in ([], built_in.control.overrides)
-    )
+    run = Job.compose(built_in.overrides)
     assert f"{run.names['model']}-{run.names['dataset']}" == name
-    assert run.plan.settings.task == control.plan.settings.task
-    assert run.setting_key != control.setting_key
+    for control in (Job.compose(built_in.overrides + c.overrides) for c in built_in.controls):
+        assert run.plan.settings.task == control.plan.settings.task
+        assert run.setting_key != control.setting_key

@@ -104,3 +104,31 @@ def test_sizes_of_typed_graphs(name, edges, test_classes):
 def test_baselines_under_the_papers_protocols(job, expected):
     scores = finished(f"dataset={job}").test
     assert {name: scores[name] for name in expected} == pytest.approx(expected, abs=6e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "nodes", "positive", "negative"),
+    [
+        ("bitcoin_alpha", 3783, 22650, 1536),
+        ("bitcoin_otc", 5881, 32029, 3563),
+        ("bitcoin_alpha dataset.directed=false", 3783, 2 * 12769, 2 * 1312),
+        ("wikirfa", 11259, 178096 - 80, None),
+        ("slashdot", 82140, 425072, 124130),
+        ("epinions", 131828, 841372 - 573, None),
+    ],
+)
+def test_sizes_of_signed_graphs(name, nodes, positive, negative):
+    view = build_view(plan(f"dataset={name}").load_dataset(), "signs")
+    counts = (view.positive.nnz, view.negative.nnz) if negative else (view.edges, None)
+    assert (view.nodes, *counts) == (nodes, positive, negative)
+
+
+@pytest.mark.parametrize(
+    ("name", "nodes", "pairs", "messages"),
+    [("enron", 143, 2347, 22784), ("uci", 1809, 16822, 56459)],
+)
+def test_sizes_of_temporal_graphs(name, nodes, pairs, messages):
+    graph = plan(f"dataset={name}").load_dataset().graph
+    once = np.less_equal(*(ends.numpy() for ends in graph.edges()))
+    assert (graph.num_nodes(), once.sum()) == (nodes, pairs)
+    assert graph.edata["weight"][once].sum() == messages

@@ -12,6 +12,7 @@ from sklearn.metrics import roc_auc_score
 from runner.catalogue import Catalogue
 from runner.datasets.dataset import WEIGHT, Dataset, Examples, both_ways, build_graph
 from runner.errors import IncompatibleError, UserError
+from runner.models.views.build import READINGS
 from runner.tasks import link_prediction
 from runner.tasks.link_split import choose_ends, split_links
 from runner.tasks.logistic import Classifier
@@ -102,9 +103,11 @@ def test_caves_are_predictable_and_a_random_graph_is_not(model):
     assert noise == pytest.approx(0.5, abs=0.05)
 
 
-def test_every_model_is_scored_on_the_same_pairs_and_its_scores_follow_from_the_file():
+def test_every_model_is_scored_on_the_same_pairs_and_its_scores_follow_from_the_file(academic):
     seen = set()
-    for model in Catalogue().files("model"):
+    for model, option in Catalogue().options("model").items():
+        if READINGS[option["about"]["reads"]].lacks(academic):
+            continue
         record = finished(
             f"{LINKS} model={model} dataset=academic dataset.authors=45 train.epochs=1"
         )

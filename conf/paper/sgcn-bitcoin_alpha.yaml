@@ -1,0 +1,13 @@
+source: >-
+  Derr, Ma and Tang, "Signed Graph Convolutional Network", ICDM 2018, Tables III and IV
+overrides: [model=sgcn, dataset=bitcoin_alpha, dataset.directed=false, task.protocol=sgcn]
+seeds: [0, 1, 2, 3, 4]
+quick: true
+control: {name: untrained, overrides: [train.epochs=0]}
+metrics:
+  hard_auc:
+    published: 0.796
+    pinned: {mean: 0.7608, sd: 0.0102, control: 0.7265}
+  f1:
+    published: 0.917
+    pinned: {mean: 0.9325, sd: 0.0043, control: 0.8679}

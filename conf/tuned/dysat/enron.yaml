@@ -1,0 +1,3 @@
+# @package _global_
+# The paper's weight decay.
+train: {weight_decay: 0.0005}
