@@ -1,10 +1,11 @@
 """Set-up and 100 epochs of the signed models, beside torch-geometric-signed-directed.
 
-`python -m benchmarks.signed key=value ...` is the peer's process. It has the job's split, widths,
-optimiser settings and probe.
+`python -m benchmarks.signed SECONDS key=value ...` is the peer's process. It has the job's split, widths,
+optimiser settings and probe, and gives up if its set-up alone takes that long.
 """
 
 import json
+import signal
 import sys
 import time
 from statistics import fmean, median
@@ -19,6 +20,7 @@ from runner.job import Job
 from runner.pipeline import view_for
 
 EPOCHS = 100
+PATIENCE = 2.5  # the peer's set-up may take this many times our whole run, or a minute
 
 
 class Case(NamedTuple):
@@ -34,7 +36,7 @@ CASES = [
 ]
 
 
-def run_peer(overrides: list[str]) -> dict[str, float]:
+def run_peer(limit: int, overrides: list[str]) -> dict[str, float]:
     from torch_geometric_signed_directed.nn import signed
 
     job = Job.compose(overrides)
@@ -44,6 +46,12 @@ def run_peer(overrides: list[str]) -> dict[str, float]:
     edges = torch.tensor(np.column_stack([signs.row, signs.col, signs.data])).long()
     torch.manual_seed(settings.seed)
 
+    def give_up(*_: object) -> None:
+        print(json.dumps({"seconds": limit, "set_up": float("inf"), "auc": 0}))
+        sys.exit()
+
+    signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(limit)
     started = time.perf_counter()
     if job.names["model"] == "sgcn":
         width, balance = settings.model["spectral_dim"], settings.model["balance"]
@@ -55,6 +63,7 @@ def run_peer(overrides: list[str]) -> dict[str, float]:
         model.parameters(), settings.train.lr, weight_decay=settings.train.weight_decay, fused=True
     )
     set_up, epochs = time.perf_counter() - started, []
+    signal.alarm(0)
     for _ in range(settings.train.epochs):
         started = time.perf_counter()
         optimizer.zero_grad()
@@ -74,7 +83,8 @@ def compare(case: Case) -> Table:
         job = f"model={case.model}", f"dataset={case.dataset}", f"seed={seed}"
         process, record = run_ours(*job, f"train.epochs={EPOCHS}")
         ours.append((record.train_seconds or 0, process.peak_mb, record.test["auc"]))
-        process = run_module(__name__, *job, f"train.epochs={case.peer_epochs}")
+        limit = round(max(60, PATIENCE * ours[-1][0]))
+        process = run_module(__name__, str(limit), *job, f"train.epochs={case.peer_epochs}")
         peer = json.loads(process.output)
         theirs.append((peer["seconds"], process.peak_mb, peer["auc"]))
     own, rows = median(sample[0] for sample in ours), []
@@ -90,9 +100,14 @@ def compare(case: Case) -> Table:
                 score,
             ]
         )
-    title = f"{case.model}-{case.dataset} (the peer's set-up: {peer['set_up']:.1f} s)"
+    set_up = (
+        "given up, so its time is a lower bound"
+        if peer["set_up"] > limit
+        else f"{peer['set_up']:.1f} s"
+    )
+    title = f"{case.model}-{case.dataset} (the peer's set-up: {set_up})"
     return Table(title, ["", "seconds", "over ours", "peak MB", "AUC"], rows)
 
 
 if __name__ == "__main__":
-    print(json.dumps(run_peer(sys.argv[1:])))
+    print(json.dumps(run_peer(int(sys.argv[1]), sys.argv[2:])))

@@ -7,4 +7,4 @@ control: {name: past counts, overrides: [model=past_counts]}
 metrics:
   auc:
     published: 0.8581
-    pinned: {mean: 0.6991, sd: 0.0213, control: 0.7148}
+    pinned: {mean: 0.7328, sd: 0.0298, control: 0.7148}

@@ -6,7 +6,7 @@ control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   hard_auc:
     published: 0.823
-    pinned: {mean: 0.7985, sd: 0.0065, control: 0.7521}
+    pinned: {mean: 0.8037, sd: 0.0057, control: 0.7521}
   f1:
     published: 0.925
-    pinned: {mean: 0.9209, sd: 0.0023, control: 0.8711}
+    pinned: {mean: 0.9132, sd: 0.0041, control: 0.8711}

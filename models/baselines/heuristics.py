@@ -63,7 +63,7 @@ class DegreeProduct(Popularity):
 class PastCounts(PairScorer):
     def __init__(self, view: SnapshotLinkView) -> None:
         super().__init__()
-        self.counts = sum(view.snapshots[1:], view.snapshots[0])
+        self.counts = view.links()
 
     def forward(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         return np.asarray(self.counts[first, second], float)

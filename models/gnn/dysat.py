@@ -82,7 +82,7 @@ class DySAT(SelfSupervised):
         negative_weight: NonNegativeFloat,
     ) -> None:
         super().__init__()
-        self.history = min(history, len(view.snapshots))
+        self.history = min(history, view.snapshots)
         slots = _slots(view, self.history)
         require_edges(slots.links.nnz)
         widths = [view.features.shape[1], *[dim] * (layers - 1)]
@@ -90,7 +90,7 @@ class DySAT(SelfSupervised):
         with torch.no_grad():
             # Glorot's scale leaves one-hot inputs smaller than the positions, and slow to learn.
             project = stack[0].project
-            project.weight *= _INPUT_SPREAD / project(view.features).std().clamp(min=1e-6)
+            project.weight.mul_(_INPUT_SPREAD / project(view.features).std().clamp(min=1e-6))
         self.structural = nn.ModuleList(stack)
         self.temporal = TemporalLayer(self.history, dim, heads, temporal_dropout)
 
@@ -150,10 +150,12 @@ class _Slots(NamedTuple):
 
 @once_per_graph
 def _slots(view: SnapshotView, history: int) -> _Slots:
-    linked = np.stack([np.diff(links.indptr) > 0 for links in view.snapshots])
-    seen, linked = np.logical_or.accumulate(linked)[-history:], linked[-history:]
+    latest, arrivals = np.arange(view.snapshots)[-history:], np.full(view.nodes, view.snapshots)
+    np.minimum.at(arrivals, view.edges[0], view.times)
+    snapshots, seen = list(map(view.links, latest)), arrivals <= latest[:, None]
+    linked = np.stack([np.diff(links.indptr) > 0 for links in snapshots])
     times, nodes = linked.nonzero()
-    kept = zip(view.snapshots[-history:], linked, strict=True)
+    kept = zip(snapshots, linked, strict=True)
     links = sp.block_diag([snapshot[active][:, active] for snapshot, active in kept], format="csr")
     grid = np.where(seen, len(nodes) + np.arange(view.nodes), len(nodes) + view.nodes)
     grid[times, nodes] = np.arange(len(nodes))

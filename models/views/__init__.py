@@ -9,10 +9,11 @@ import numpy as np
 import scipy.sparse as sp
 from torch import Tensor
 
-from runner.datasets.dataset import Relation
+from runner.datasets.dataset import Pairs, Relation
 from runner.models.features import Features
 
 MERGED = "merged"
+ALWAYS = -1  # the snapshot of an edge that has no time
 
 Rows: TypeAlias = Mapping[str, slice]  # by node type, its rows of a model's output; target first
 
@@ -109,9 +110,17 @@ class SignedView(View):
 
 @dataclass(frozen=True, eq=False)
 class SnapshotLinkView(View):
-    """A symmetric matrix for each snapshot, oldest first, of each pair's summed weights."""
+    """Weighted edges, each listed in both directions, and the snapshot of each."""
 
-    snapshots: Sequence[sp.csr_array]
+    edges: Pairs
+    weights: np.ndarray
+    times: np.ndarray  # from 0 up to `snapshots`, or ALWAYS
+    snapshots: int
+
+    def links(self, snapshot: int | None = None) -> sp.csr_array:
+        """Each pair's summed weights, in one snapshot or over all the edges."""
+        own = slice(None) if snapshot is None else np.isin(self.times, [snapshot, ALWAYS])
+        return sp.csr_array((self.weights[own], tuple(self.edges[:, own])), (self.nodes,) * 2)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,14 @@ from dgl.view import HeteroEdgeDataView
 
 from runner.datasets.dataset import EDGE_FEATURES, SIGN, TIME, WEIGHT, Pairs
 from runner.datasets.edge_data import latest_signs, relation_edges, snapshot_of
-from runner.models.views import AttributedView, Rows, SignedView, SnapshotLinkView, SnapshotView
+from runner.models.views import (
+    ALWAYS,
+    AttributedView,
+    Rows,
+    SignedView,
+    SnapshotLinkView,
+    SnapshotView,
+)
 from runner.models.views.request import Request
 
 
@@ -32,25 +39,34 @@ def signed_view(request: Request) -> SignedView:
 
 
 def snapshot_link_view(request: Request) -> SnapshotLinkView:
-    """An edge without a time is in every snapshot."""
-    rows, dataset = _merged_rows(request, TIME, WEIGHT), request.dataset
-    shape = (dataset.graph.num_nodes(),) * 2
-    snapshots = [sp.csr_array(shape, dtype=np.float32) for _ in dataset.snapshot_starts]
+    rows, dataset, parts = _merged_rows(request, TIME, WEIGHT), request.dataset, []
     for edges, kept, data in _relations(request, rows):
         weights = data[WEIGHT].numpy()[kept] if WEIGHT in data else np.ones(len(kept), np.float32)
-        times = snapshot_of(dataset, data[TIME])[kept] if TIME in data else None
-        for index, snapshot in enumerate(snapshots):
-            now = slice(None) if times is None else times == index
-            snapshots[index] = snapshot + sp.csr_array((weights[now], tuple(edges[:, now])), shape)
-    if any((links != links.T).nnz for links in snapshots):
-        snapshots = [sp.csr_array(links + links.T) for links in snapshots]
+        times = (
+            snapshot_of(dataset, data[TIME])[kept] if TIME in data else np.full_like(kept, ALWAYS)
+        )
+        parts.append((edges, weights, times))
+    edges, weights, times = map(np.hstack, zip(*parts, strict=True))
+    keys = edges << 31 | edges[::-1]  # of each edge, and of its reverse
+    forth, back = (np.lexsort([weights, times, key]) for key in keys)
+    mirrored = (
+        (keys[0, forth], times[forth], weights[forth]),
+        (keys[1, back], times[back], weights[back]),
+    )
+    if not all(map(np.array_equal, *mirrored)):
+        edges, weights, times = (
+            np.hstack([edges, edges[::-1]]),
+            np.tile(weights, 2),
+            np.tile(times, 2),
+        )
         request.notes.append("Ignored: edge direction.")
-    return SnapshotLinkView(snapshots, rows=rows)
+    return SnapshotLinkView(edges, weights, times, len(dataset.snapshot_starts), rows=rows)
 
 
 def snapshot_view(request: Request) -> SnapshotView:
-    view = snapshot_link_view(request)
-    return SnapshotView(view.snapshots, request.features(request.kinds), rows=view.rows)
+    return SnapshotView(
+        **vars(snapshot_link_view(request)), features=request.features(request.kinds)
+    )
 
 
 def attributed_view(request: Request) -> AttributedView:

@@ -8,16 +8,16 @@ import pytest
 from runner.datasets import dblp_coauthor, messages, signed_text
 from runner.errors import UserError
 from runner.models.views.build import build_view
-from tests.support import load_files, named_edges, plan, publish
+from tests.support import load_files, named_edges, plan, publish, write
 
 
-def snapshots(edges, **settings):
+def snapshots(edges, /, **settings):
     """Each snapshot's pairs, as text."""
     dataset = load_files(edges, **settings)
     ids, view = dataset.ids["node"], build_view(dataset, "snapshot_links")
     return [
         " ".join(sorted(ids[u] + ids[v] for u, v in zip(*links.nonzero(), strict=True) if u < v))
-        for links in view.snapshots
+        for links in map(view.links, range(view.snapshots))
     ]
 
 
@@ -41,6 +41,12 @@ def test_instants_are_cut_by_count_or_by_period(settings, expected):
 def test_many_distinct_times_make_ten_snapshots_of_equal_size():
     edges = "source,target,time\n" + "".join(f"a{n},b,{n**3}\n" for n in range(200))
     assert [len(pairs.split()) for pairs in snapshots(edges)] == [20] * 10
+
+
+def test_direction_is_dropped_in_each_snapshot_and_an_edge_without_a_time_is_in_all():
+    write("talks.csv", "source,target,time\na,b,1\nb,a,2\n")
+    write("kin.csv", "source,target\nc,d\nd,c\n")
+    assert snapshots(None, edges=["talks.csv", "kin.csv"], directed=True) == ["ab cd", "ab cd"]
 
 
 def test_an_interval_includes_its_end_and_a_blank_end_lasts():
@@ -103,7 +109,7 @@ def test_enrons_addresses_become_numbers_and_its_repeats_weights():
     dataset = messages.enron(source=publish({"dump": dump.encode()}))
     view = build_view(dataset, "snapshot_links")
     assert dataset.target_ids == ["0", "1", "2"]
-    assert (len(view.snapshots), view.snapshots[0][0, 1], view.snapshots[-1][1, 2]) == (6, 2, 1)
+    assert (view.snapshots, view.links(0)[0, 1], view.links(5)[1, 2]) == (6, 2, 1)
 
 
 def test_coauthor_edges_are_alike_exactly_where_they_share_the_same_authors():

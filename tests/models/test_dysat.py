@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import scipy.sparse as sp
@@ -18,10 +16,22 @@ def snapshot(seed, density=0.06):
     return sp.csr_array(links + links.T)
 
 
+SNAPSHOTS = [snapshot(seed) for seed in range(TIMES)]
+
+
+def view_of(snapshots):
+    parts = [
+        (np.array(m.nonzero()), np.float32(m.data), np.full(m.nnz, t))
+        for t, m in enumerate(snapshots)
+    ]
+    features = torch.randn(NODES, 5, generator=torch.Generator().manual_seed(0))
+    columns = map(np.hstack, zip(*parts, strict=True))
+    return SnapshotView(*columns, TIMES, features, rows={"node": slice(0, NODES)})
+
+
 @pytest.fixture
 def view():
-    snapshots = [snapshot(seed) for seed in range(TIMES)]
-    return SnapshotView(snapshots, torch.randn(NODES, 5), rows={"node": slice(0, NODES)})
+    return view_of(SNAPSHOTS)
 
 
 def dysat(view, options=""):
@@ -36,7 +46,7 @@ def over_time(model, view):
 
 def test_dysat_follows_its_equations(view):
     model, seen, outputs = dysat(view), torch.zeros(NODES, dtype=bool), []
-    for links in view.snapshots:
+    for links in SNAPSHOTS:
         looped = torch.tensor(links.toarray()).float() + torch.eye(NODES)
         a, h = looped / torch.outer(looped.sum(0), looped.sum(0)).sqrt(), view.features
         for layer in model.structural:
@@ -60,9 +70,9 @@ def test_dysat_follows_its_equations(view):
 
 @pytest.mark.parametrize("changed", range(1, TIMES))
 def test_a_later_snapshot_cannot_change_an_earlier_embedding(view, changed):
-    model, snapshots = dysat(view), list(view.snapshots)
+    model, snapshots = dysat(view), list(SNAPSHOTS)
     snapshots[changed] = snapshot(99, density=0.3)
-    before, after = (over_time(model, v) for v in (view, replace(view, snapshots=snapshots)))
+    before, after = (over_time(model, v) for v in (view, view_of(snapshots)))
     torch.testing.assert_close(before[:, :changed], after[:, :changed])
     assert all((before - after)[:, time].abs().max() > 1e-3 for time in range(changed, TIMES))
 
@@ -70,10 +80,7 @@ def test_a_later_snapshot_cannot_change_an_earlier_embedding(view, changed):
 def test_only_the_latest_snapshots_are_read(view):
     full = snapshot(0, density=1)
     model = dysat(view, "model.history=2")
-    first, second = (
-        model(replace(view, snapshots=[full, other, *view.snapshots[2:]]))
-        for other in view.snapshots[:2]
-    )
+    first, second = (model(view_of([full, other, *SNAPSHOTS[2:]])) for other in SNAPSHOTS[:2])
     assert torch.equal(first, second)
 
 

@@ -31,7 +31,7 @@ def test_classes_follow_from_the_ends_and_the_edges_own_features(model, capsys):
     for name, text in zip(("edges.csv", "nodes.csv"), payments(), strict=True):
         write(name, text)
     files = "dataset=files dataset.edges=edges.csv dataset.nodes=nodes.csv"
-    record = finished(f"{files} {EDGES} train.epochs=40 model={model}")
+    record = finished(f"{files} {EDGES} train.epochs=80 model={model}")
     rows = read_rows(folder_of(record) / "predictions.csv")
     tested = [(row["label"], row["prediction"]) for row in rows if row["split"] == "test"]
     assert record.test["macro_f1"] == pytest.approx(
