@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from statistics import median
 
-from benchmarks import embedding, loading, metapath2vec, neural, signed
+from benchmarks import embedding, loading, metapath2vec, neural, signed, whole_runs
 from benchmarks.processes import run_module
 from runner.catalogue import Table
 from runner.display import print_table
@@ -24,6 +24,8 @@ CASES = {
     **{f"embedding-{c.name}": partial(embedding.compare, c) for c in embedding.CASES},
     **{f"signed-{c.model}-{c.dataset}": partial(signed.compare, c) for c in signed.CASES},
     "metapath2vec": metapath2vec.compare,
+    "whole-runs": whole_runs.costs,
+    "whole-growth": whole_runs.growth,
     "loading": loading.load_times,
     "embedding-growth": embedding.growth,
 }

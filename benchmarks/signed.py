@@ -1,7 +1,7 @@
 """Set-up and 100 epochs of the signed models, beside torch-geometric-signed-directed.
 
-`python -m benchmarks.signed SECONDS key=value ...` is the peer's process. It has the job's split, widths,
-optimiser settings and probe, and gives up if its set-up alone takes that long.
+`python -m benchmarks.signed SECONDS key=value ...` is the peer's process. It has the job's split,
+widths, optimiser settings and probe, and gives up if its set-up alone takes that long.
 """
 
 import json
