@@ -46,7 +46,7 @@ class Result:
         if not path.exists():
             raise UserError(f"task={self.record.task} makes no predictions.")
         names = pl.read_csv(path, n_rows=0, glob=False).columns
-        text = [*_TEXT_COLUMNS, *["label"] * ("id" in names)]
+        text = [*_TEXT_COLUMNS, *["label"] * ("score" not in names)]
         schema = {name: pl.String for name in text if name in names}
         return pl.read_csv(path, schema_overrides=schema, glob=False)
 

@@ -105,7 +105,7 @@ class EdgeClassification(Task[EdgeObjective]):
         for other in graph.canonical_etypes:
             graph.edges[other].data.pop(EDGE_LABEL, None)
         self.training_data = replace(dataset.for_training(), graph=graph)
-        self.ends = relation[::2]
+        self.ends, self._graph = relation[::2], dataset.graph
 
     def objective(self, make_encoder: EncoderMaker, view: View) -> EdgeObjective:
         self.require_rows(view)
@@ -148,7 +148,7 @@ class EdgeClassification(Task[EdgeObjective]):
         written = rows(self.training_data, self.edges, logits, known)
 
         def readout(data: Dataset, z: Embeddings) -> Writer:
-            if data.files == self.training_data.files:
+            if data.graph is self._graph:
                 return written
             edges = _Edges.of(data, self.edges.relation)
             return rows(data, edges, logits_of(edges, z), {})

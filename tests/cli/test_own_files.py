@@ -110,9 +110,9 @@ def test_a_profile_is_networkxs(capsys):
     )
     alike = np.mean([(u % 3 > 0) == (v % 3 > 0) for u, v in graph.edges])
     assert (facts["homophily"][:6], facts["True"]) == (f"{alike:.4f}", "40")
-    assert (facts["node_classification"], facts["no: needs node or edge types"]) == (
+    assert (facts["node_classification"], facts["no: needs metapaths"]) == (
         "yes, the default",
-        "han",
+        "han, metapath2vec, metapath2vec_pp",
     )
 
 

@@ -82,7 +82,8 @@ def test_a_built_in_claim_is_valid_and_pinned(name):
     assert len(built_in.seeds) >= 3
     assert all(target.pinned for target in built_in.metrics.values())
     run = Job.compose(built_in.overrides)
-    assert f"{run.names['model']}-{run.names['dataset']}" == name
+    model, dataset = run.names["model"], run.names["dataset"]
+    assert f"{model}-{dataset.removeprefix(f'{model}_')}" == name
     for control in (Job.compose(built_in.overrides + c.overrides) for c in built_in.controls):
         assert run.plan.settings.task == control.plan.settings.task
         assert run.setting_key != control.setting_key

@@ -40,6 +40,8 @@ def test_classes_follow_from_the_ends_and_the_edges_own_features(model, capsys):
     assert record.test["accuracy"] > 0.9
     assert {row["split"] for row in rows if not row["label"]} == {""}
 
+    assert cli(f"predict run={folder_of(record)} output=again.csv") == 0
+    assert read_rows("again.csv") == rows
     predict = f"predict run={folder_of(record)} dataset.edges=new.csv"
     write("new.csv", payments(1, columns="hour,amount")[0])
     assert cli(f"{predict} output=new-predictions.csv") == 0

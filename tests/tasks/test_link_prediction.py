@@ -127,7 +127,7 @@ def test_the_probes_scores_are_its_classifier_on_products_and_squared_difference
     features = torch.cat([u[:, None] * v, (u[:, None] - v).square()], dim=2)
     expected, scores = (
         classifier(features.flatten(0, 1)).view(4, 5),
-        LINK_PROBES["tuned"].scores(classifier, u, v),
+        LINK_PROBES["tuned"][0].scores(classifier, u, v),
     )
     torch.testing.assert_close(scores(np.indices((4, 5)).reshape(2, -1)), expected.flatten())
     torch.testing.assert_close(scores.against_all(np.arange(4)), expected)
