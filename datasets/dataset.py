@@ -208,7 +208,7 @@ class Dataset:
         self,
         first: str,
         second: str,
-        pairs: sp.csr_array,
+        pairs: Pairs,
         *,
         keep_reverses: bool = False,
         since: float | None = None,
@@ -217,8 +217,11 @@ class Dataset:
 
         With `since`, only their edges of that time or later go.
         """
-        graph, removals = self.graph, [((first, second), pairs)]
-        removals += [] if keep_reverses else [((second, first), pairs.T.tocsr())]
+        graph = self.graph
+        listed = adjacency(pairs[0], pairs[1], (graph.num_nodes(first), graph.num_nodes(second)))
+        removals = [((first, second), listed)]
+        if not keep_reverses:
+            removals.append(((second, first), listed.T.tocsr()))
         for ends, removed in removals:
             for relation in graph.canonical_etypes:
                 if relation[::2] == ends and graph.num_edges(relation):

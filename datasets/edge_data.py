@@ -21,10 +21,16 @@ def main_relation(dataset: Dataset, key: str) -> Relation | None:
     return max(having, key=lambda r: (r[0] == dataset.target, graph.num_edges(r)), default=None)
 
 
+def distinct_pairs(edges: Pairs, *, unordered: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    """The first edge of each pair of nodes, in order of the pairs; and each edge's pair."""
+    first, second = np.sort(edges, axis=0) if unordered else edges
+    return np.unique(first << 31 | second, return_index=True, return_inverse=True)[1:]
+
+
 def latest_signs(dataset: Dataset, relation: Relation) -> tuple[Pairs, np.ndarray]:
     """Each ordered pair once, with its last sign."""
     edges = relation_edges(dataset, relation)[:, ::-1]
-    last = np.unique(edges[0] << 31 | edges[1], return_index=True)[1]
+    last, _ = distinct_pairs(edges)
     return edges[:, last], dataset.graph.edges[relation].data[SIGN].numpy()[::-1][last]
 
 

@@ -7,7 +7,7 @@ import scipy.sparse as sp
 import torch
 from dgl.view import HeteroEdgeDataView
 
-from runner.datasets.dataset import EDGE_FEATURES, SIGN, TIME, WEIGHT, Pairs
+from runner.datasets.dataset import EDGE_FEATURES, SIGN, TIME, WEIGHT, Pairs, Relation
 from runner.datasets.edge_data import latest_signs, relation_edges, snapshot_of
 from runner.models.views import (
     ALWAYS,
@@ -30,7 +30,7 @@ def signed_view(request: Request) -> SignedView:
             request.notes.append(f"Ignored: {relation[1]} edges, which have no signs.")
             continue
         edges, signs = latest_signs(dataset, relation)
-        edges = edges + np.array([[rows[kind].start] for kind in relation[::2]])
+        edges = edges + _offsets(rows, relation)
         signed += sp.csr_array((signs * (edges[0] != edges[1]), tuple(edges)), signed.shape)
     if not request.direction and (signed != signed.T).nnz:
         signed = sp.csr_array(signed + signed.T)
@@ -90,14 +90,17 @@ def _merged_rows(request: Request, *used: str) -> Rows:
     return request.rows(request.kinds)
 
 
+def _offsets(rows: Rows, relation: Relation) -> np.ndarray:
+    return np.array([[rows[kind].start] for kind in relation[::2]])
+
+
 def _relations(
     request: Request, rows: Rows
 ) -> Iterator[tuple[Pairs, np.ndarray, HeteroEdgeDataView]]:
     """For each: its edges but for self-loops, in the view's numbering; their places; its data."""
     graph = request.dataset.graph
     for relation in graph.canonical_etypes:
-        edges = relation_edges(request.dataset, relation)
-        edges += np.array([[rows[kind].start] for kind in relation[::2]])
+        edges = relation_edges(request.dataset, relation) + _offsets(rows, relation)
         kept = np.flatnonzero(edges[0] != edges[1])
         yield edges[:, kept], kept, graph.edges[relation].data
 

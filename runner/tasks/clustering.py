@@ -65,7 +65,7 @@ class Clustering(Task[EncoderObjective]):
             for scores, nodes in (val, split.val), (test, split.test):
                 if len(nodes := nodes[truth[nodes] != UNLABELLED]):
                     scores |= agreement_scores(truth[nodes], found[nodes])
-            known = {"split": part_names(data, split), "label": labels.as_text()}
+            known = {"split": part_names(data.target_count, split), "label": labels.as_text()}
         if self._links.nnz:
             test["modularity"] = modularity(self._links, found)
 

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from runner.datasets.dataset import EDGE_FEATURES, EDGE_LABEL, Dataset, Labels, Relation
-from runner.datasets.edge_data import main_relation, relation_edges
+from runner.datasets.dataset import EDGE_FEATURES, EDGE_LABEL, Dataset, Labels, Relation, Split
+from runner.datasets.edge_data import distinct_pairs, main_relation, relation_edges
 from runner.errors import IncompatibleError
 from runner.models.layers.linear import Linear
 from runner.models.layers.standardise import Standardise
@@ -20,7 +20,7 @@ from runner.tasks.exports import Columns, class_columns, pair_columns, table
 from runner.tasks.logistic import tuned_logistic_regression
 from runner.tasks.metrics import classification_scores
 from runner.tasks.objectives import label_scores
-from runner.tasks.splits import Shares, choose_split
+from runner.tasks.splits import Shares, choose_split, part_names
 from runner.tasks.task import Embeddings, EncoderMaker, EncoderObjective, Outcome, Task, Writer
 
 
@@ -89,14 +89,13 @@ class EdgeClassification(Task[EdgeObjective]):
             dataset.graph.edges[relation].data[EDGE_LABEL].numpy(), dataset.edge_classes
         )
         ends, known = self.edges.ends.numpy(), np.flatnonzero(self._labels.classes >= 0)
-        low, high = (np.sort(ends, axis=0) if relation[0] == relation[2] else ends)[:, known]
-        _, firsts, pair_of = np.unique(low << 31 | high, return_index=True, return_inverse=True)
+        firsts, pair_of = distinct_pairs(ends[:, known], unordered=relation[0] == relation[2])
         by_pair = self._labels._replace(classes=self._labels.classes[known[firsts]])
         pairs, name = choose_split(by_pair, None, split, seed, of="edges")
-        self._parts = {part: known[np.isin(pair_of, own)] for part, own in pairs._asdict().items()}
+        self._split = Split(*(known[np.isin(pair_of, own)] for own in pairs))
         self.train, self.val = (
             _Labelled(torch.tensor(edges), torch.tensor(self._labels.classes[edges]))
-            for edges in (self._parts["train"], self._parts["val"])
+            for edges in (self._split.train, self._split.val)
         )
         self.scale = Standardise(self.edges.features[self.train.edges])
         self.protocol = f"{name} of labelled pairs"
@@ -141,10 +140,8 @@ class EdgeClassification(Task[EdgeObjective]):
             return table(named | known | class_columns(predicted, logits))
 
         logits, truth = logits_of(self.edges, embeddings), self._labels.classes
-        parts = np.full(len(truth), "", dtype=object)
-        for part, edges in self._parts.items():
-            parts[edges] = part
-        known: Columns = {"split": parts.tolist(), "label": self._labels.as_text()}
+        parts = part_names(len(truth), self._split)
+        known: Columns = {"split": parts, "label": self._labels.as_text()}
         written = rows(self.training_data, self.edges, logits, known)
 
         def readout(data: Dataset, z: Embeddings) -> Writer:
@@ -155,6 +152,6 @@ class EdgeClassification(Task[EdgeObjective]):
 
         val, test = (
             classification_scores(truth[edges], logits[edges].argmax(1).numpy())
-            for edges in (self._parts["val"], self._parts["test"])
+            for edges in (self._split.val, self._split.test)
         )
         return Outcome(val, test, {"predictions.csv": written}, readout)

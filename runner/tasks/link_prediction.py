@@ -58,7 +58,6 @@ class LinkPrediction(LinkTask):
         self.metrics = gatne_scores if protocol == "gatne" else partial(ranking_scores, hits=hits)
         self.pair_probe, probe_name = _PAPERS_PROBES.get(protocol, LINK_PROBES[probe])
         self._names = _chosen(edge_types, edge_types_between(dataset, self.ends))
-        self._data = dataset.for_training()
         which = f"{'-'.join(self.ends)} " if len(dataset.graph.ntypes) > 1 else ""
         if protocol in ("gatne", "bine"):
             self.protocol = "published split"
@@ -66,6 +65,7 @@ class LinkPrediction(LinkTask):
             if not all(examples.negative.size for examples in self.test.values()):
                 raise IncompatibleError("This published split has no non-links to test on.")
         elif steps and (pairs := list(pairwise(timed_snapshots(dataset, self.ends)))):
+            self._data = dataset.for_training()
             self._steps = pairs if steps == "all" else pairs[-steps:]
             self.protocol = f"{which}links of {_last(len(self._steps))}, from those before"
             try:
@@ -79,7 +79,8 @@ class LinkPrediction(LinkTask):
             raise IncompatibleError("task.protocol=dysat needs task.steps, and several snapshots.")
         else:
             self.protocol = f"{share_names(*split)} split of {which}links, with as many non-links"
-            held_out = split_links(self._data, self.ends, split[0], split[1], seed, self._names)
+            data = dataset.for_training()
+            held_out = split_links(data, self.ends, split[0], split[1], seed, self._names)
             self.hold_out(dataset, held_out)
 
         self.protocol += f"; {probe_name}" * bool(probe_name)

@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 import numpy as np
 from pydantic import Field
 
-from runner.datasets.dataset import Dataset, Ends, Examples, adjacency
+from runner.datasets.dataset import Dataset, Ends, Examples
 from runner.errors import IncompatibleError, UserError, suggest
 from runner.models.pairs import PairSpace
 from runner.tasks.pair_objective import Draws
@@ -97,9 +97,7 @@ def split_links(
             vals[name], tests[name] = own
     if not tests:
         raise _too_few("in each edge type")
-    shape = dataset.graph.num_nodes(ends[0]), dataset.graph.num_nodes(ends[1])
-    remaining = dataset.without_pairs(*ends, adjacency(linked[0], linked[1], shape))
-    return LinkSplit(remaining, vals, tests)
+    return LinkSplit(dataset.without_pairs(*ends, linked), vals, tests)
 
 
 def published_links(

@@ -100,7 +100,8 @@ class NodeClassification(Task[LabelObjective]):
             rows, classes = embeddings[data.target].numpy()[nodes], len(labels.names)
             return han_protocol_scores(rows, truth, classes, self._knn_fraction, self._seed)
 
-        known: Columns = {"split": part_names(data, self._split), "label": labels.as_text()}
+        parts = part_names(data.target_count, self._split)
+        known: Columns = {"split": parts, "label": labels.as_text()}
         files = {"predictions.csv": self._table(data, known, logits, predicted)}
         files |= embedding_files(data, embeddings) if export else {}
 

@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from runner.datasets.dataset import SIGN, Dataset, Examples, Pairs, Relation, adjacency
-from runner.datasets.edge_data import latest_signs, main_relation
+from runner.datasets.dataset import SIGN, Dataset, Examples, Pairs, Relation
+from runner.datasets.edge_data import distinct_pairs, latest_signs, main_relation
 from runner.errors import IncompatibleError
 from runner.models.pairs import PAIRS_PER_STEP
 from runner.tasks.logistic import Classifier
@@ -69,10 +69,9 @@ class SignPrediction(PairTask):
         """Holds out the validation and test edges, and gives the training ones."""
         edges, signs = latest_signs(dataset, relation)
         by_pair = self.ends[0] == self.ends[1] and protocol != "sigat"
-        low, high = np.sort(edges, axis=0) if by_pair else edges
-        pairs, firsts, pair_of = np.unique(low << 31 | high, return_index=True, return_inverse=True)
-        places = np.random.default_rng(seed).permutation(len(pairs))[pair_of]
-        parts = np.digitize(places, (np.cumsum(shares) * len(pairs)).round())
+        firsts, pair_of = distinct_pairs(edges, unordered=by_pair)
+        places = np.random.default_rng(seed).permutation(len(firsts))[pair_of]
+        parts = np.digitize(places, (np.cumsum(shares) * len(firsts)).round())
         scored = firsts if protocol == "sgcn" else np.arange(len(signs))
         train, val, test = (
             _by_sign(edges[:, own], signs[own])
@@ -85,8 +84,7 @@ class SignPrediction(PairTask):
                 "Change task.split, or use task=link_prediction."
             )
         self.val, self.test = {ANY_TYPE: val} if shares[1] else {}, {ANY_TYPE: test}
-        shape = dataset.graph.num_nodes(self.ends[0]), dataset.graph.num_nodes(self.ends[1])
-        held_out = adjacency(edges[0, parts > 0], edges[1, parts > 0], shape)
+        held_out = edges[:, parts > 0]
         self.training_data = dataset.for_training().without_pairs(
             *self.ends, held_out, keep_reverses=self.ends[0] == self.ends[1] and not by_pair
         )

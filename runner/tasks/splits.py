@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 import numpy as np
 from pydantic import Field
 
-from runner.datasets.dataset import Dataset, Labels, Split
+from runner.datasets.dataset import Labels, Split
 from runner.errors import IncompatibleError, UserError
 
 Fraction: TypeAlias = Annotated[float, Field(gt=0, lt=1)]
@@ -56,9 +56,9 @@ def stratified_split(classes: np.ndarray, train: float, val: float, seed: int) -
     return Split.joining(per_class)
 
 
-def part_names(dataset: Dataset, split: Split) -> list[str]:
-    """For each target node: train, val, test or nothing."""
-    names = np.full(dataset.target_count, "", dtype=object)
+def part_names(count: int, split: Split) -> list[str]:
+    """For each of this many nodes or edges: train, val, test or nothing."""
+    names = np.full(count, "", dtype=object)
     for part, nodes in split._asdict().items():
         names[nodes] = part
     return names.tolist()

@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 import torch
 
-from runner.datasets.dataset import TIME, Dataset, Ends, Examples, Pairs, adjacency
+from runner.datasets.dataset import TIME, Dataset, Ends, Examples, Pairs
 from runner.datasets.edge_data import in_snapshots, snapshot_of
 from runner.errors import IncompatibleError
 from runner.models.pairs import PairSpace
@@ -75,8 +75,7 @@ def next_snapshot(
     test = asked.examples(asked.linked, rng)
     linked = pair_space(past, ends).as_matrix()
     # They keep their earlier edges, as do the pairs that are tested.
-    leaving = adjacency(val.positive[0], val.positive[1], linked.shape)
-    remaining = past.without_pairs(*ends, leaving, since=past.snapshot_starts[latest])
+    remaining = past.without_pairs(*ends, val.positive, since=past.snapshot_starts[latest])
     training = in_snapshots(remaining, latest, latest + 1, untimed=False)
 
     vals, tests, draws = {}, {}, {}

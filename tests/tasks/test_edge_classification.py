@@ -59,7 +59,7 @@ def test_a_pair_is_on_one_side_and_no_label_reaches_the_model(monkeypatch):
     dataset = load_files(*payments())
     task = plan(EDGES).make_task(dataset, 0)
     assert EDGE_LABEL in dataset.edge_data - task.training_data.edge_data
-    pairs = [{frozenset(p) for p in task.edges.ends[:, e].T.tolist()} for e in task._parts.values()]
+    pairs = [{frozenset(p) for p in task.edges.ends[:, e].T.tolist()} for e in task._split]
     assert sum(map(len, pairs)) == len(set.union(*pairs))
 
     # The split is stratified, so other classes would give other pairs.
@@ -67,7 +67,7 @@ def test_a_pair_is_on_one_side_and_no_label_reaches_the_model(monkeypatch):
         splits, "stratified_split", lambda c, *rest: stratified_split(np.zeros_like(c), *rest)
     )
     task = plan(EDGES).make_task(dataset, 0)
-    tested = set(map(tuple, task.edges.ends[:, task._parts["test"]].T.tolist()))
+    tested = set(map(tuple, task.edges.ends[:, task._split.test].T.tolist()))
     changed = load_files(*payments(label=lambda u, v, name: "gift" if (u, v) in tested else name))
     first, second = (train(f"{EDGES} train.epochs=3", data) for data in (dataset, changed))
     torch.testing.assert_close(first.weights, second.weights, rtol=0, atol=0)
