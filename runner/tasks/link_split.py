@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 import numpy as np
 from pydantic import Field
 
-from runner.datasets.dataset import Dataset, Ends, Examples
+from runner.datasets.dataset import SIGN, Dataset, Ends, Examples
 from runner.errors import IncompatibleError, UserError, suggest
 from runner.models.pairs import PairSpace
 from runner.tasks.pair_objective import Draws
@@ -104,7 +104,8 @@ def published_links(
     dataset: Dataset, ends: Ends, edge_types: Sequence[str]
 ) -> tuple[LinkSplit, Draws]:
     """The source's own split, and the training examples if it fixes those too."""
-    published = dataset.edge_split
+    # A signed graph's published examples are its two signs, not links and non-links.
+    published = None if SIGN in dataset.edge_data else dataset.edge_split
     if published is None or any(dataset.edge_types[n][::2] != ends for n in published.test):
         raise IncompatibleError(
             f"This dataset has no published split of {'-'.join(ends)} links. "

@@ -98,6 +98,8 @@ def test_ratings_become_signs_and_the_published_fold_is_renumbered():
     task = plan("task=sign_prediction task.protocol=sigat").make_task(dataset, 0)
     assert named_edges(task.training_data, "sign") == [(("10", "20"), -1), (("30", "10"), 1)]
     assert [pairs.T.tolist() for pairs in task.test[""]] == [[[1, 0]], [[0, 2]]]
+    with pytest.raises(UserError, match="no published split"):
+        plan("task=link_prediction task.protocol=gatne").make_task(dataset, 0)
 
 
 def test_enrons_addresses_become_numbers_and_its_repeats_weights():
