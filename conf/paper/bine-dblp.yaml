@@ -8,7 +8,7 @@ control: {name: popularity, overrides: [model=popularity]}
 metrics:
   f1_at_10:
     published: 0.1137
-    pinned: {mean: 0.1103, sd: 0.0003, control: 0.1111}
+    pinned: {mean: 0.1104, sd: 0.0003, control: 0.1111}
   map_at_10:
     published: 0.2047
     pinned: {mean: 0.2026, sd: 0.0002, control: 0.2057}

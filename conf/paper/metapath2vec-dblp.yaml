@@ -7,10 +7,10 @@ control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   macro_f1:
     published: 0.9016
-    pinned: {mean: 0.9190, sd: 0.0008, control: 0.2402}
+    pinned: {mean: 0.9204, sd: 0.0012, control: 0.2402}
   micro_f1:
     published: 0.9153
-    pinned: {mean: 0.9281, sd: 0.0008, control: 0.2758}
+    pinned: {mean: 0.9295, sd: 0.0013, control: 0.2758}
   nmi:
     published: 0.743
-    pinned: {mean: 0.7796, sd: 0.0128, control: 0.0012}
+    pinned: {mean: 0.8035, sd: 0.0052, control: 0.0012}

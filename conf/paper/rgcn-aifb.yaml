@@ -8,4 +8,4 @@ control: {name: gcn, overrides: [model=gcn]}
 metrics:
   accuracy:
     published: 0.9583
-    pinned: {mean: 0.9639, sd: 0.0134, control: 0.9556}
+    pinned: {mean: 0.9611, sd: 0.0143, control: 0.9556}

@@ -7,7 +7,7 @@ control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   hard_auc:
     published: 0.796
-    pinned: {mean: 0.7651, sd: 0.0082, control: 0.7265}
+    pinned: {mean: 0.7656, sd: 0.0072, control: 0.7220}
   f1:
     published: 0.917
-    pinned: {mean: 0.9290, sd: 0.0044, control: 0.8679}
+    pinned: {mean: 0.9292, sd: 0.0031, control: 0.8649}
