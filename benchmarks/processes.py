@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from runner.records import Record, Store
+from runner.records import Record
+from runner.store import Store
 
 OURS = "graph-runner"
 SEEDS = (0, 1, 2)

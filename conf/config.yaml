@@ -8,10 +8,12 @@ defaults:
   - override hydra/hydra_logging: none
 
 seed: 0
+split_seed: null  # null: the seed also draws the split
 device: auto
 threads: null  # null: every core
 output_dir: outputs
-resume: false  # true: do not repeat a run that finished with the same settings
+resume: false  # true: skip a run that finished with these settings, and continue one that did not
+metric: null  # the validation score that `tune` or a sweeper is told; null: the task's main one
 view: merged  # how a model for plain graphs sees a typed one: merged, or a metapath's name
 
 train:
@@ -36,3 +38,6 @@ hydra:
   sweep:
     dir: ${output_dir}/sweeps/${now:%Y%m%d-%H%M%S-%f}
     subdir: .
+  callbacks:
+    sweep:
+      _target_: runner.sweep.Announcer

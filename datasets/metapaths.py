@@ -8,6 +8,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from runner.datasets.dataset import Dataset, adjacency
+from runner.reuse import shelf
 
 MOST_EDGES = 5 * 10**7
 _MOST_WALKS = 64  # for each node
@@ -23,6 +24,11 @@ class MetapathGraph(NamedTuple):
 
 def metapath_graph(dataset: Dataset, name: str) -> MetapathGraph:
     """A sample depends on the data alone, so every model and seed gets the same one."""
+    slot = "metapath", name, *dataset.metapaths[name], dataset.target_count
+    return shelf.get(slot, lambda: _metapath_graph(dataset, name), [dataset.graph])
+
+
+def _metapath_graph(dataset: Dataset, name: str) -> MetapathGraph:
     steps = [dataset.links(relation) for relation in dataset.metapaths[name]]
     size = _largest_product(steps)
     if size <= MOST_EDGES:

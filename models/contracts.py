@@ -56,6 +56,10 @@ class KernelFitted(NodeModel):
     def epoch(self, first_rate: float, last_rate: float) -> Iterator[Step]:
         """Train for an epoch, while the learning rate falls from the first to the last."""
 
+    def working_tables(self) -> list[np.ndarray] | None:
+        """What training changes besides the buffers. Without them, no checkpoint is kept."""
+        return None
+
 
 class PairScorer(Model):
     """Scores pairs of nodes by a formula, and learns nothing."""

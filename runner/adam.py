@@ -17,6 +17,9 @@ class Adam:
             (p, torch.zeros_like(p), torch.zeros_like(p), p.new_zeros(())) for p in parameters
         ]
 
+    def tensors(self) -> list[Tensor]:
+        return [tensor for _, *moments in self._state for tensor in moments]
+
     @torch.no_grad()
     def step(self) -> None:
         """Apply the gradients, and clear them."""

@@ -1,6 +1,5 @@
 """Running an experiment from Python, on a graph in memory."""
 
-import re
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -10,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from hydra.core.override_parser.types import Quote, QuotedString
 
 from runner import experiment
 from runner.catalogue import Catalogue
@@ -19,8 +17,10 @@ from runner.datasets.user.frames import to_frame, to_frames
 from runner.errors import UserError
 from runner.files import fingerprint
 from runner.job import Job
-from runner.records import Record, Store
+from runner.overrides import written
+from runner.records import Record
 from runner.restore import Restored
+from runner.store import Store
 from runner.tasks.exports import embedding_keys, embedding_rows
 
 _TEXT_COLUMNS = ("id", "source", "target", "type", "split", "prediction")
@@ -87,9 +87,7 @@ def run(
     }
     every = {"dataset": "files", "dataset.directed": frames.directed, **paths, **asked}
     with explaining_config_errors(catalogue):
-        job = Job.compose(
-            [f"{key}={_for_hydra(x)}" for key, x in every.items()], catalogue.config_dir
-        )
+        job = Job.compose(written(every), catalogue.config_dir)
     _ = job.plan
     record = experiment.run(job)
     if record.status != "finished":
@@ -105,18 +103,6 @@ def _dotted(settings: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
             )
         else:
             yield key, value
-
-
-def _for_hydra(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return "{" + ",".join(f"{key}:{_for_hydra(x)}" for key, x in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return f"[{','.join(map(_for_hydra, value))}]"
-    if isinstance(value, str | Path):
-        if re.fullmatch(r"(?!(?:true|false|null|inf|nan)$)[a-z][a-z_0-9]*", str(value)):
-            return str(value)
-        return QuotedString(str(value).replace("${", r"\${"), Quote.single).with_quotes()
-    return "null" if value is None else str(value)
 
 
 def _kept(name: str, rows: pl.DataFrame, store: Store) -> Path:

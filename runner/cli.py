@@ -3,11 +3,10 @@
 import argparse
 import logging
 import signal
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from runner import __version__
+from runner import __version__, overrides, terminal
 from runner.catalogue import Catalogue
 from runner.config_errors import explaining_config_errors
 from runner.display import print_table
@@ -19,6 +18,10 @@ Train and score graph-learning methods.
 usage:
   python -m runner [key=value ...]             one run (by default, GCN on the karate club)
   python -m runner -m [key=a,b ...]            a sweep over every combination
+  python -m runner tune model=... dataset=... [trials=N] [jobs=N] [space=FILE]
+                                               search for settings, then score them on new seeds
+  python -m runner report [DIR] [model=a,b ...] [metric=NAME]
+                                               compare runs: CSV, Markdown, LaTeX and HTML
   python -m runner list                        the models, datasets and tasks
   python -m runner describe dataset=...        a graph's profile, and what can run on it
   python -m runner predict run=DIR [pairs=FILE | top=K] [dataset.edges=NEW ...] [output=FILE]
@@ -31,6 +34,7 @@ examples:
   python -m runner dataset=files dataset.edges=edges.csv dataset.nodes=nodes.csv
   python -m runner model=node2vec task=embedding dataset=files dataset.edges=edges.csv
   python -m runner -m model=gcn,gat dataset=cora seed=0,1,2
+  python -m runner -m model=gcn,gat dataset=cora 'seed=range(10)' hydra/launcher=joblib
 
 common keys:
   model, dataset, task, seed, threads, output_dir, resume, view
@@ -41,7 +45,8 @@ common keys:
 
 options:
   --cfg job          print every setting that these arguments give, and stop
-  --config-dir DIR   also look for model/, dataset/, task/, tuned/ and paper/ files in DIR
+  --config-dir DIR   also look in DIR for model/, dataset/, task/, tuned/, search/ and paper/
+  --settings FILE    take `key: value` lines from a YAML file, such as the one that tune writes
   --hydra-help       Hydra's own options
   --version
 
@@ -53,7 +58,7 @@ _log = logging.getLogger("runner")
 
 
 def main(arguments: Sequence[str]) -> int:
-    _log_to_terminal()
+    terminal.show_messages()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return 0 if _dispatch(arguments) else 1
@@ -61,7 +66,7 @@ def main(arguments: Sequence[str]) -> int:
         _log.error("%s", error)
         return 1
     except KeyboardInterrupt:
-        _log.error("Interrupted. Finished runs are kept, and resume=true will not repeat them.")
+        _log.error("Interrupted. Finished runs are kept. Add resume=true to go on from here.")
         return 130
 
 
@@ -70,6 +75,7 @@ def _dispatch(arguments: Sequence[str]) -> bool:
     parser.add_argument("--help", "-h", action="store_true")
     parser.add_argument("--version", action="version", version=__version__)
     parser.add_argument("--config-dir", "-cd", type=Path)
+    parser.add_argument("--settings", type=Path)
     options, rest = parser.parse_known_args(arguments)
     if options.help:
         print(_HELP, end="")
@@ -78,7 +84,18 @@ def _dispatch(arguments: Sequence[str]) -> bool:
     catalogue = Catalogue(options.config_dir)
     catalogue.refuse_hidden_files()
     with explaining_config_errors(catalogue):
+        if options.settings:
+            rest += overrides.from_file(options.settings, rest)
         match rest:
+            case ["report", *filters]:
+                from runner.report.command import report
+
+                report(filters, catalogue)
+                return True
+            case ["tune", *settings]:
+                from runner.tuning.command import tune
+
+                return tune(settings, catalogue)
             case ["list", *_]:
                 for table in catalogue.tables():
                     print_table(table)
@@ -98,24 +115,8 @@ def _dispatch(arguments: Sequence[str]) -> bool:
                 describe(settings, catalogue)
                 return True
             case [word, *_] if word.isalpha():
-                hint = suggest(word, ["describe", "list", "predict", "reproduce"])
+                hint = suggest(word, ["describe", "list", "predict", "report", "reproduce", "tune"])
                 raise UserError(f"{word} is neither a key=value setting nor a command. {hint}")
         from runner.launch import launch
 
-        extra = [f"--config-dir={options.config_dir}"] if options.config_dir else []
-        return launch([*extra, *rest])
-
-
-class _TerminalFormatter(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        prefix = f"{record.levelname.capitalize()}: " if record.levelno > logging.INFO else ""
-        return prefix + record.getMessage()
-
-
-def _log_to_terminal() -> None:
-    handler = logging.StreamHandler(sys.stderr)
-    handler.setLevel(logging.INFO)
-    handler.setFormatter(_TerminalFormatter())
-    _log.handlers = [handler]
-    _log.setLevel(logging.DEBUG)
-    _log.propagate = False
+        return launch(rest, catalogue)

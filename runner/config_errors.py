@@ -26,6 +26,9 @@ def _retell(error: Exception, catalogue: Catalogue) -> str:
         group, _, name = (error.missing_cfg_file or "").partition("/")
         if group in GROUPS:
             return f"Unknown {group} {name}. {suggest(name, catalogue.files(group))}"
+        wanted = re.match("launcher/(joblib|submitit|ray)", name)
+        if wanted and not any(option.startswith(wanted[1]) for option in error.options or ()):
+            return f"That launcher is not installed. In the clone: pip install '.[{wanted[1]}]'"
     if isinstance(error, OverrideParseException):
         key, _, value = error.override.partition("=")
         return (

@@ -2,7 +2,7 @@
 
 import shlex
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from rich import box
@@ -11,6 +11,7 @@ from rich.table import Table as RichTable
 
 from runner.catalogue import GROUPS, Table
 from runner.records import Record
+from runner.store import Store
 
 _UNBOUNDED = 10_000
 
@@ -32,7 +33,28 @@ def print_table(table: Table) -> None:
         console.print(shown)
 
 
-def run_tables(record: Record) -> list[Table]:
+def print_run(record: Record, store: Store) -> None:
+    if record.status == "finished":
+        for table in _run_tables(record):
+            print_table(table)
+        folder = store.folder(record)
+        print(f"\nRun folder: {folder}")
+        print(f"            {', '.join(sorted(path.name for path in folder.iterdir()))}")
+        print(f"Results:    {store.results}")
+
+
+def print_sweep(records: Sequence[Record], stores: Sequence[Store]) -> None:
+    print_table(_sweep_table(records))
+    reasons = Counter((r.status, r.model, r.dataset, r.error) for r in records if r.error)
+    if reasons:
+        rows = [[f"{count} {status}", *rest] for (status, *rest), count in reasons.items()]
+        print_table(Table("Without a score", ["jobs", "model", "dataset", "reason"], rows))
+    for store in stores:
+        print(f"\nResults: {store.results}")
+        print(f"Compare: python -m runner report {shlex.quote(str(store.root))}")
+
+
+def _run_tables(record: Record) -> list[Table]:
     def cell(scores: dict[str, float], name: str) -> str:
         return f"{scores[name]:.4f}" if name in scores else ""
 
@@ -48,7 +70,7 @@ def run_tables(record: Record) -> list[Table]:
     ]
 
 
-def sweep_table(records: Sequence[Record]) -> Table:
+def _sweep_table(records: Sequence[Record]) -> Table:
     """A row for each setting, over its seeds."""
     by_setting = defaultdict(list)
     for record in records:
@@ -68,13 +90,13 @@ def sweep_table(records: Sequence[Record]) -> Table:
         count = ", ".join(
             [str(len(finished)), *(f"{others.count(s)} {s}" for s in sorted(set(others)))]
         )
-        spreads = [_spread([s[name] for s in finished.values() if name in s]) for name in metrics]
+        spreads = [spread([s[name] for s in finished.values() if name in s]) for name in metrics]
         rows.append([first.model, first.dataset, first.task, shlex.join(varied), count, *spreads])
     header = [*GROUPS, "settings", "n", *metrics]
     return Table("Test scores: mean ± sample sd over n seeds", header, rows)
 
 
-def _spread(values: Sequence[float]) -> str:
+def spread(values: Sequence[float]) -> str:
     if len(values) < 2:
         return "".join(f"{value:.4f}" for value in values)
     return f"{statistics.fmean(values):.4f} ± {statistics.stdev(values):.4f}"

@@ -12,6 +12,15 @@ class IncompatibleError(UserError):
     """This model, dataset and task cannot work together. A sweep skips the job."""
 
 
+class UnknownSettingError(UserError):
+    def __init__(self, key: str, hint: str = "") -> None:
+        super().__init__(key, hint)
+        self.key, self.hint = key, hint
+
+    def __str__(self) -> str:
+        return f"Unknown setting {self.key}. {self.hint}"
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the closest choice, or lists them all."""
     ordered = sorted(choices)

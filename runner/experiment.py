@@ -1,49 +1,60 @@
 """Running a job so that, however it ends, it leaves a record."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from runner.errors import IncompatibleError, UserError
 from runner.job import Job
-from runner.pipeline import execute
-from runner.records import Record, Store
+from runner.pipeline import Track, execute
+from runner.records import Record
+from runner.reuse import shelf
 from runner.runtime import PeakMemory
+from runner.store import Store
 from runner.tracking import WandbRun
 
 _log = logging.getLogger(__name__)
 
 
-def run(job: Job) -> Record:
-    """A failure is logged and returned in the record. Only an interruption is raised."""
+def run(
+    job: Job, began: Callable[[Path], None] = lambda folder: None, watch: Track = lambda *_: None
+) -> Record:
+    """A failure is logged and returned in the record, unless not even that can be written.
+
+    `began` is told the run's folder, and `watch` each epoch's numbers.
+    """
     store = Store(job.recording.output_path)
-    label = " ".join(f"{k}={v}" for k, v in (job.names | {"seed": job.recording.seed}).items())
     if job.recording.resume and (earlier := store.finished(job)):
-        _log.info("%s: already finished as %s", label, earlier.run_id)
+        began(store.folder(earlier))
+        _log.info("%s: already finished as %s", earlier.label, earlier.run_id)
         return earlier
 
-    record = store.begin(job)
-    folder, memory = store.folder(record), PeakMemory()
-    with _logging_to(folder / "run.log"):
-        _log.info("%s", label)
-        tracker = None
+    with store.running(job) as record, _logging_to(store.folder(record) / "run.log"):
+        began(store.folder(record))
+        _log.info("%s", record.label)
+        memory, tracker = PeakMemory(), WandbRun(job, record)
+
+        def track(epoch: int, values: dict[str, float]) -> None:
+            tracker.log(epoch, values)
+            watch(epoch, values)
+
         try:
-            with memory:
-                tracker = WandbRun(job, record)
-                execute(job, record, store, tracker.log)
+            with memory, shelf.serving(job.origin.sweep):
+                execute(job, record, store, track)
             record.status = "finished"
-        except Exception as error:
-            _note_failure(record, error, folder)
+        except (Exception, SystemExit) as error:
+            _note_failure(record, error, store.folder(record))
         finally:
             record.peak_memory_mb = memory.megabytes
-            store.finish(record)
-            if tracker:
+            try:
+                store.save(record)
+            finally:
                 tracker.finish(record)
     return record
 
 
-def _note_failure(record: Record, error: Exception, folder: Path) -> None:
+def _note_failure(record: Record, error: BaseException, folder: Path) -> None:
     record.status = "skipped" if isinstance(error, IncompatibleError) else "failed"
     message = str(error)
     if not isinstance(error, UserError):
@@ -53,9 +64,14 @@ def _note_failure(record: Record, error: Exception, folder: Path) -> None:
     _log.error("%s", message)
 
 
+class _RunLog(logging.FileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:
+        """A full disk costs a line of the log, and is reported where it costs more."""
+
+
 @contextmanager
 def _logging_to(path: Path) -> Iterator[None]:
-    handler = logging.FileHandler(path, encoding="utf-8")
+    handler = _RunLog(path, encoding="utf-8")
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     package = logging.getLogger("runner")
     package.setLevel(logging.DEBUG)
@@ -64,4 +80,5 @@ def _logging_to(path: Path) -> Iterator[None]:
         yield
     finally:
         package.removeHandler(handler)
-        handler.close()
+        with suppress(OSError):
+            handler.close()

@@ -2,25 +2,42 @@
 
 import csv
 import hashlib
-import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import secrets
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 from runner.errors import UserError
 
+SCRATCH_PREFIX = ".part-"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def new_name() -> str:
+    """Unique among processes, and in order of time."""
+    return f"{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3] + f"-{secrets.token_hex(3)}"
+
+
+def scratch_path(path: Path) -> Path:
+    return path.with_name(f"{SCRATCH_PREFIX}{secrets.token_hex(6)}-{path.name}")
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path, which becomes `path` only if the block succeeds."""
-    scratch = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
+    scratch = scratch_path(path)
     try:
         yield scratch
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, "utf-8")
 
 
 def fingerprint(path: Path) -> str:
@@ -34,9 +51,25 @@ def write_sheet(path: Path, header: Sequence[str], rows: Iterable[Mapping[str, o
     """Write a CSV that is meant for spreadsheets, where text must not run as a formula."""
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(header)
+        writer.writerow(map(_inert, header))
         writer.writerows([_inert(row.get(column)) for column in header] for row in rows)
 
 
 def _inert(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+
+class Paced:
+    """Calls `write` no more often than keeps it to a small share of the time."""
+
+    least_seconds = 2.0
+    time_share = 0.01
+
+    def __init__(self, write: Callable[[], None]) -> None:
+        self._write, self._due = write, time.monotonic() + self.least_seconds
+
+    def __call__(self) -> None:
+        if (started := time.monotonic()) >= self._due:
+            self._write()
+            ended = time.monotonic()
+            self._due = ended + max(self.least_seconds, (ended - started) / self.time_share)

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import hydra
 from hydra.core.global_hydra import GlobalHydra
 from omegaconf import DictConfig, OmegaConf
 
 from runner.catalogue import GROUPS, ModelDeclaration
-from runner.errors import UserError
+from runner.errors import IncompatibleError, UnknownSettingError, UserError
+from runner.records import Purpose
+from runner.reuse import shelf
 from runner.settings import RecordSettings, Settings, bind, check
 
 if TYPE_CHECKING:
@@ -23,11 +26,6 @@ if TYPE_CHECKING:
 
 HYDRA_VERSION_BASE = "1.3"
 _AUTO = "auto"
-
-
-def for_any_task(override: str) -> str:
-    """`task=auto` has no settings until the data is read, so Hydra may not insist on them."""
-    return f"++{override}" if override.startswith("task.") else override
 
 
 @dataclass(frozen=True)
@@ -41,51 +39,76 @@ class Plan:
     make_model: partial[Any]
 
 
+class Origin(NamedTuple):
+    """The command that a job is part of."""
+
+    purpose: Purpose = "train"
+    sweep: str = ""
+    uneven_keys: frozenset[str] = frozenset()  # settings that only some of its options have
+
+
+_ALONE = Origin()
+
+
+def loosened(override: str, origin: Origin) -> str:
+    """Hydra may not insist on a key that this job's options could lack, as `task=auto` does."""
+    return f"++{override}" if _is_loose(override, origin) else override
+
+
+def _as_typed(override: str, origin: Origin) -> str:
+    plain = override.removeprefix("++")
+    return plain if _is_loose(plain, origin) else override
+
+
+def _is_loose(override: str, origin: Origin) -> bool:
+    return override.startswith("task.") or override.partition("=")[0] in origin.uneven_keys
+
+
 @dataclass(frozen=True)
 class Job:
     config: dict[str, Any]
     names: dict[str, str]  # the chosen model, dataset and task
     overrides: list[str]
+    origin: Origin = _ALONE
 
     @classmethod
-    def from_hydra(cls, config: DictConfig, hydra_config: Any) -> Job:
+    def from_hydra(
+        cls, config: DictConfig, hydra_config: Any, config_dir: Path | None, origin: Origin
+    ) -> Job:
         resolved = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
         names = {group: str(hydra_config.runtime.choices.get(group)) for group in GROUPS}
-        overrides = [word.replace("++task.", "task.", 1) for word in hydra_config.overrides.task]
-        job = cls(cast(dict[str, Any], resolved), names, overrides)
-        return job._with_default_task() if names["task"] == _AUTO else job
+        overrides = [_as_typed(word, origin) for word in hydra_config.overrides.task]
+        job = cls(cast(dict[str, Any], resolved), names, overrides, origin)
+        return job._with_default_task(config_dir) if names["task"] == _AUTO else job
 
     @classmethod
-    def _composed(cls, overrides: Sequence[str]) -> Job:
-        composed = hydra.compose(
-            "config", list(map(for_any_task, overrides)), return_hydra_config=True
-        )
-        own_keys = [str(key) for key in composed if key != "hydra"]
-        return cls.from_hydra(OmegaConf.masked_copy(composed, own_keys), composed.hydra)
-
-    @classmethod
-    def compose(cls, overrides: Sequence[str], config_dir: Path | None = None) -> Job:
+    def compose(
+        cls, overrides: Sequence[str], config_dir: Path | None = None, origin: Origin = _ALONE
+    ) -> Job:
         """The job that `python -m runner` would run for these arguments."""
-        with hydra.initialize_config_module("runner.conf", version_base=HYDRA_VERSION_BASE):
-            if config_dir:
-                search_path = GlobalHydra.instance().config_loader().get_search_path()
-                search_path.append("command-line", f"file://{config_dir.absolute()}")
-            return cls._composed(overrides)
+        with _hydra_ready(config_dir):
+            words = [loosened(word, origin) for word in overrides]
+            composed = hydra.compose("config", words, return_hydra_config=True)
+            own = OmegaConf.masked_copy(composed, [str(key) for key in composed if key != "hydra"])
+            return cls.from_hydra(own, composed.hydra, config_dir, origin)
 
-    def _with_default_task(self) -> Job:
+    def _with_default_task(self, config_dir: Path | None) -> Job:
         try:
-            task = self.dataset.default_task
+            with shelf.serving(self.origin.sweep):
+                task = self.dataset.default_task
         except (UserError, OSError):
             return self  # its plan raises the error again, where a run can record it
         others = [word for word in self.overrides if word != f"task={_AUTO}"]
-        job = replace(self._composed([*others, f"task={task}"]), overrides=self.overrides)
+        job = self.compose([*others, f"task={task}"], config_dir, self.origin)
+        job = replace(job, overrides=self.overrides)
         if job.config["dataset"] == self.config["dataset"]:
             vars(job)["dataset"] = self.dataset  # saves loading it again
         return job
 
     @cached_property
     def dataset(self) -> Dataset:
-        return bind("dataset", self.config["dataset"])()
+        section = self.config["dataset"]
+        return shelf.get(("dataset", repr(section)), lambda: bind("dataset", section)())
 
     @cached_property
     def recording(self) -> RecordSettings:
@@ -103,17 +126,37 @@ class Job:
             raise UserError(f"device={settings.device}: training runs on the CPU only. Use cpu.")
         if settings.train.batch_size is not None:
             raise UserError("train.batch_size: every model trains on the whole graph. Use null.")
-        return Plan(
-            settings,
-            ModelDeclaration.of(settings.model),
-            load_dataset=bind("dataset", settings.dataset),
-            make_task=bind("task", settings.task, "dataset", "seed"),
-            make_model=bind("model", settings.model, "view", "out_dim"),
-        )
+        try:
+            load_dataset = bind("dataset", settings.dataset)
+            make_task = bind("task", settings.task, "dataset", "seed")
+            make_model = bind("model", settings.model, "view", "out_dim")
+        except UnknownSettingError as error:
+            if error.key not in self.origin.uneven_keys:
+                raise
+            option = self.names[error.key.partition(".")[0]]
+            raise IncompatibleError(f"{option} has no setting {error.key}.") from error
+        declaration = ModelDeclaration.of(settings.model)
+        return Plan(settings, declaration, load_dataset, make_task, make_model)
 
     @property
     def setting_key(self) -> str:
         """The same for jobs that differ only in their seed and in where they are recorded."""
         relevant = {k: v for k, v in self.config.items() if k not in RecordSettings.model_fields}
-        text = json.dumps([self.names, relevant], default=str)
+        if relevant.get("split_seed") is None:
+            relevant.pop("split_seed", None)
+        trial = ["trial"] * (self.origin.purpose == "tune")
+        text = json.dumps([self.names, relevant, *trial], default=str)
         return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+@contextmanager
+def _hydra_ready(config_dir: Path | None) -> Iterator[None]:
+    """As it already is inside a job that Hydra started."""
+    if GlobalHydra.instance().is_initialized():
+        yield
+        return
+    with hydra.initialize_config_module("runner.conf", version_base=HYDRA_VERSION_BASE):
+        if config_dir:
+            search_path = GlobalHydra.instance().config_loader().get_search_path()
+            search_path.append("command-line", f"file://{config_dir.absolute()}")
+        yield

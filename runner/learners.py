@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from runner.datasets.dataset import Dataset
@@ -14,7 +15,7 @@ from runner.models.contracts import Encoder, KernelFitted, Model, PairScorer, Se
 from runner.models.views import View
 from runner.settings import TrainSettings
 from runner.tasks.task import Embeddings, Outcome, Task, by_type
-from runner.trainer import GradientObjective, Objective
+from runner.trainer import Advance, GradientObjective, Objective, Stepper
 
 
 class Learner(NamedTuple):
@@ -78,20 +79,24 @@ class _OwnLoss(_Frozen, GradientObjective):
 class _Kernel(_Frozen):
     """The learning rate falls in a line to zero, over all the epochs."""
 
-    def epochs(self, settings: TrainSettings, advance: Callable[[float], None]) -> Iterator[float]:
+    def stepper(self, settings: TrainSettings) -> Stepper:
         if settings.weight_decay:
             raise UserError("This model has no weight decay. Use train.weight_decay=0.")
         rates = np.linspace(settings.lr, 0, settings.epochs + 1).tolist()
-        for epoch in range(settings.epochs):
+
+        def epoch(number: int, advance: Advance) -> float:
             losses = []
-            for step in self.encoder.epoch(rates[epoch], rates[epoch + 1]):
+            for step in self.encoder.epoch(rates[number], rates[number + 1]):
                 losses.append(step.loss)
                 advance(step.done)
-            yield fmean(losses)
+            return fmean(losses)
+
+        tables = self.encoder.working_tables()
+        return Stepper(epoch, None if tables is None else list(map(torch.from_numpy, tables)))
 
 
 class _Formula(Objective):
     summary = "nothing to train"
 
-    def epochs(self, settings: TrainSettings, advance: Callable[[float], None]) -> Iterator[float]:
-        return iter(())
+    def stepper(self, settings: TrainSettings) -> None:
+        return None

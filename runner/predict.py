@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 import torch
-from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import OmegaConf
 from pydantic import Field, PositiveInt
 
@@ -19,6 +18,7 @@ from runner.datasets.user.lookup import read_nodes, read_pairs
 from runner.datasets.user.options import TableOptions
 from runner.errors import UserError
 from runner.files import replacing
+from runner.overrides import parse, value_of
 from runner.restore import Restored
 from runner.settings import Section, check
 from runner.tasks.exports import pair_columns, table, typed_rows
@@ -75,10 +75,8 @@ def predict(arguments: Sequence[str], catalogue: Catalogue) -> None:
 
 def _parse(arguments: Sequence[str]) -> Request:
     values = OmegaConf.create()
-    for override in OverridesParser.create().parse_overrides(list(arguments)):
-        if override.is_sweep_override():
-            raise UserError(f"{override.input_line} has several values, and predict takes one.")
-        OmegaConf.update(values, override.key_or_group, override.value())
+    for override in parse(arguments):
+        OmegaConf.update(values, override.key_or_group, value_of(override))
     if "run" not in values:
         raise UserError("predict needs run=DIR: a folder in outputs/runs.")
     request = check(Request, OmegaConf.to_container(values))  # type: ignore[arg-type]

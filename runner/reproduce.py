@@ -9,8 +9,9 @@ from runner.catalogue import Catalogue, Table
 from runner.claims import Claim
 from runner.display import print_table
 from runner.errors import UserError, suggest
-from runner.files import write_sheet
-from runner.job import Job
+from runner.files import new_name, write_sheet
+from runner.job import Job, Origin
+from runner.overrides import is_override, key_of
 from runner.records import Record
 
 _log = logging.getLogger(__name__)
@@ -31,18 +32,16 @@ class Verdict(NamedTuple):
 
 def reproduce(arguments: Sequence[str], catalogue: Catalogue) -> bool:
     """Returns whether no claim regressed or failed to run. Being short of a paper is neither."""
-    overrides = [word for word in arguments if "=" in word or word.startswith("~")]
+    overrides = [word for word in arguments if is_override(word)]
     words = [word for word in arguments if word not in overrides]
-    if any(override.lstrip("+").startswith("seed=") for override in overrides):
+    if any(key_of(override) == "seed" for override in overrides):
         raise UserError("A claim names its own seeds. Leave seed= out.")
-    claims = _select(words, catalogue)
+    claims, origin = _select(words, catalogue), Origin("reproduce", new_name())
 
     def jobs(claim: Claim, *control: str) -> list[Job]:
+        words = [*claim.overrides, *overrides, *control]
         return [
-            Job.compose(
-                [*claim.overrides, *overrides, *control, f"seed={seed}"], catalogue.config_dir
-            )
-            for seed in claim.seeds
+            Job.compose([*words, f"seed={s}"], catalogue.config_dir, origin) for s in claim.seeds
         ]
 
     sheet = jobs(next(iter(claims.values())))[0].recording.output_path / "reproduce.csv"

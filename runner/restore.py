@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,15 +11,17 @@ from typing import Any
 import torch
 
 from runner.catalogue import GROUPS, Catalogue, read_yaml
+from runner.checkpoints import DAMAGED
 from runner.datasets.dataset import Dataset, Relation
 from runner.errors import IncompatibleError, UserError
 from runner.job import Job
 from runner.learners import Learner, join
 from runner.models.views import AttributedView, RelationView, View
 from runner.models.views.build import READINGS
-from runner.pipeline import WEIGHTS_FILE, score_once, view_for
-from runner.records import CONFIG_FILE, Record, Store, read_record
+from runner.pipeline import score_once, task_for, view_for
+from runner.records import CONFIG_FILE, WEIGHTS_FILE, Record, read_record
 from runner.runtime import seed_everything, use_threads
+from runner.store import Store
 from runner.tasks.edge_classification import EdgeClassification
 from runner.tasks.pair_scores import ANY_TYPE
 from runner.tasks.task import Embeddings, Outcome, PairReadout, Task
@@ -40,6 +41,8 @@ class Restored:
         record = read_record(folder)
         if record.status != "finished":
             raise UserError(f"The run in {folder} did not finish: it is {record.status}.")
+        if record.purpose == "tune":
+            raise UserError(f"The run in {folder} is a trial of `tune`, which keeps no weights.")
         config = read_yaml(folder / CONFIG_FILE)
         _require_known_code(config, catalogue)
         kept = Store(folder.resolve().parent.parent).kept(record.files)
@@ -47,14 +50,14 @@ class Restored:
         job = Job(config, {group: getattr(record, group) for group in GROUPS}, record.overrides)
 
         use_threads(record.threads)
-        task = job.plan.make_task(job.dataset, record.seed)
+        task = task_for(job)
         view = view_for(job.plan, task.training_data)
         seed_everything(record.seed)
         learner = join(job.plan.make_model, task, view)
         try:
             weights = torch.load(folder / WEIGHTS_FILE, weights_only=True)
             learner.objective.eval().load_state_dict(weights)
-        except (pickle.UnpicklingError, RuntimeError, EOFError, TypeError) as error:
+        except DAMAGED as error:
             raise UserError(
                 f"{folder / WEIGHTS_FILE} is damaged, or holds more than this model's tensors."
             ) from error

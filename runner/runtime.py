@@ -18,9 +18,18 @@ _SAMPLE_SECONDS = 0.02
 
 
 def seed_everything(seed: int) -> None:
+    torch.manual_seed(seed)
+    _seed_others(seed)
+
+
+def seed_epoch(number: int) -> None:
+    """A checkpoint holds torch's generator. DGL's cannot be read, so the others start afresh."""
+    _seed_others(hash((torch.initial_seed(), number)) % 2**31)
+
+
+def _seed_others(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002 (for users' models that draw from the global generator)
-    torch.manual_seed(seed)
     dgl.seed(seed)
 
 

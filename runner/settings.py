@@ -22,9 +22,10 @@ from pydantic import (
     create_model,
 )
 
-from runner.errors import UserError, suggest
+from runner.errors import UnknownSettingError, UserError, suggest
 
 _Checked = TypeVar("_Checked", bound=BaseModel)
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 class Section(BaseModel):
@@ -52,9 +53,10 @@ class WandbSettings(Section):
 class RecordSettings(Section):
     """What it takes to record a run, even one whose other settings are wrong."""
 
-    seed: Annotated[int, Field(ge=0, lt=2**31)]
+    seed: Seed
     output_dir: str | int
     resume: bool
+    metric: str | None = None
     wandb: WandbSettings
 
     @property
@@ -63,6 +65,7 @@ class RecordSettings(Section):
 
 
 class Settings(RecordSettings):
+    split_seed: Seed | None = None
     device: str
     threads: PositiveInt | None
     view: str
@@ -76,7 +79,7 @@ def check(schema: type[_Checked], values: Mapping[str, Any], section: str = "") 
     try:
         return schema.model_validate(values)
     except ValidationError as error:
-        raise UserError(_explain(error, schema, values, section)) from error
+        raise _explained(error, schema, values, section) from error
 
 
 def bind(section: str, values: Mapping[str, Any], *supplied: str) -> partial[Any]:
@@ -116,9 +119,9 @@ def locate(section: str, path: object) -> Any:
         ) from error
 
 
-def _explain(
+def _explained(
     error: ValidationError, schema: type[BaseModel], values: Mapping[str, Any], section: str
-) -> str:
+) -> UserError:
     problems = error.errors()
     # A misspelt key also leaves the right one missing, and is the more useful of the two to hear.
     problem = next((p for p in problems if p["type"] == "extra_forbidden"), problems[0])
@@ -132,13 +135,13 @@ def _explain(
     if problem["type"] == "extra_forbidden":
         for parent in problem["loc"][:-1]:
             schema = schema.model_fields[str(parent)].annotation  # type: ignore[assignment]
-        return f"Unknown setting {key}. {suggest(path[-1], getattr(schema, 'model_fields', ()))}"
+        return UnknownSettingError(key, suggest(path[-1], getattr(schema, "model_fields", ())))
     if problem["type"] == "missing":
-        return f"The setting {key} is missing or incomplete."
+        return UserError(f"The setting {key} is missing or incomplete.")
     depth = len(path) - bool(section)
     wanted = dict.fromkeys(
         p["msg"].removeprefix("Input should be ").removeprefix("Value error, ")
         for p in problems
         if p["loc"][:depth] == problem["loc"][:depth]
     )
-    return f"Invalid {key}={value!r}: expected {', or '.join(wanted)}."
+    return UserError(f"Invalid {key}={value!r}: expected {', or '.join(wanted)}.")

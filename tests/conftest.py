@@ -1,5 +1,7 @@
 import logging
 import os
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -35,3 +37,26 @@ def _isolated(request, tmp_path, monkeypatch):
     monkeypatch.setattr(logging.getLogger("runner"), "handlers", [])
     monkeypatch.setattr(logging.getLogger("runner"), "propagate", True)
     torch.manual_seed(0)
+
+
+@pytest.fixture
+def empty_home(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def proxied_requests(monkeypatch):
+    """What is asked of a loopback proxy, which stands in for the whole network."""
+    requests = []
+
+    class Refuse(BaseHTTPRequestHandler):
+        def log_message(self, *_):
+            requests.append(self.requestline)
+
+    with HTTPServer(("127.0.0.1", 0), Refuse) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=[0.01], daemon=True).start()
+        for name in "HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy":
+            monkeypatch.setenv(name, f"http://127.0.0.1:{proxy.server_port}")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield requests
+        proxy.shutdown()

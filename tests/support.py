@@ -5,6 +5,7 @@ import hashlib
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -23,7 +24,7 @@ from runner.learners import join
 from runner.pipeline import view_for
 from runner.runtime import seed_everything
 from runner.settings import bind
-from runner.trainer import fit
+from runner.trainer import Trainer
 
 ROOT = Path(__file__).parents[1]
 COMMIT = "0" * 40
@@ -43,6 +44,7 @@ def process(*arguments, **options):
     )
 
 
+@cache
 def plan(overrides=""):
     return Job.compose(overrides.split()).plan
 
@@ -70,7 +72,7 @@ def train(overrides, dataset):
     model, objective, score, _ = join(
         chosen.make_model, task, view, chosen.settings.train.probe_each_epoch
     )
-    fit(objective, chosen.settings.train, lambda *_: None)
+    list(Trainer(objective, chosen.settings.train).epochs())
     with torch.no_grad():
         outcome = score()
     weights = objective.state_dict()

@@ -6,7 +6,7 @@ from torch import nn
 
 from runner.adam import Adam
 from runner.errors import UserError
-from runner.trainer import GradientObjective, fit
+from runner.trainer import GradientObjective, Trainer
 from tests.support import plan
 
 
@@ -29,10 +29,11 @@ class Scripted(GradientObjective):
 
 def run(objective, options):
     settings = plan(f"train.lr=1 train.weight_decay=0 {options}").settings.train
-    result = fit(objective, settings, lambda *_: None)
+    result = Trainer(objective, settings)
+    epochs = list(result.epochs())
     assert objective.weight.item() == pytest.approx(-result.best_epoch, abs=1e-4)
     assert not objective.training
-    return result.epochs, result.best_epoch
+    return len(epochs), result.best_epoch
 
 
 def test_training_stops_when_patience_runs_out_and_restores_the_best_weights():

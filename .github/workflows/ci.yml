@@ -19,8 +19,4 @@ jobs:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: constraints.txt
-      - run: make setup
-      - run: make lint
-      - run: make test
-      - run: make test-install
-      - run: make reproduce ARGS="--quick"
+      - run: .ci/run

@@ -71,3 +71,6 @@ class LINE(KernelFitted):
             rate = first_rate + (last_rate - first_rate) * (chunk + 0.5) / chunks
             losses = [engine.train(windows, rate) for engine in self._engines]
             yield Step((chunk + 1) / chunks, fmean(losses))
+
+    def working_tables(self) -> list[np.ndarray]:
+        return [table for engine in self._engines for table in engine.working_tables]

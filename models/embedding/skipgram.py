@@ -103,6 +103,11 @@ class SkipGram:
         threads = max(1, min(torch.get_num_threads(), useful))
         self._rounds = (tied_rounds if tied and threads > 1 else rounds)(threads)
 
+    @property
+    def working_tables(self) -> list[np.ndarray]:
+        inputs, outputs = self._tables
+        return [] if outputs is inputs else [outputs]
+
     def train(self, windows: Windows, rate: float) -> float:
         """One pass over a chunk. Returns the mean loss of a prediction."""
         partition = Partition(1 + int(np.max(self._rounds)), draw_seed())

@@ -76,6 +76,9 @@ class WalkModel(KernelFitted):
             done += len(walks)
             yield Step(done / total, engine.train(windows, rate))
 
+    def working_tables(self) -> list[np.ndarray]:
+        return self._trainer[0].working_tables
+
     def corpus(self, passes: int, length: int) -> Iterator[np.ndarray]:
         """Chunks of walks. Each pass has one from every start, in random order."""
         chunks = min(self._starts, -(-self._starts * length // CHUNK_TOKENS))

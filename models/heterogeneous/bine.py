@@ -90,6 +90,9 @@ class BiNE(KernelFitted):
             losses.append(self._explicit.train(windows, gamma * rate))
             yield Step((chunk + 1) / chunks, fmean(losses))
 
+    def working_tables(self) -> list[np.ndarray]:
+        return self._implicit.working_tables
+
 
 class ProjectionWalker:
     """From i to j with chance in proportion to the sum over k of w_ik w_kj."""

@@ -33,7 +33,7 @@ class Clustering(Task[EncoderObjective]):
         steps = []
         if dataset.labels:
             chosen, name = choose_split(dataset.labels, dataset.split, split, seed)
-            self._known = dataset.labels, chosen
+            self._known, self.has_fixed_split = (dataset.labels, chosen), chosen is dataset.split
             clusters = clusters or len(dataset.labels.names)
             steps += [name, *["NMI and ARI of nodes with one label"] * dataset.labels.is_multi]
         elif self._supervised:

@@ -41,6 +41,7 @@ class NodeClassification(Task[LabelObjective]):
         self._split, self.protocol = choose_split(
             dataset.labels, dataset.split, split, seed, stratify=stratify
         )
+        self.has_fixed_split = self._split is dataset.split
         self.training_data = dataset.for_training(self._split.train)
         if protocol == "knn":
             if dataset.labels.is_multi:

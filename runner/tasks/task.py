@@ -69,6 +69,7 @@ class Task(ABC, Generic[_Trained]):
     protocol: str  # how the scores come about, in a line that is stored with them
     notes: Sequence[str] = ()
     ends: Sequence[str] = ()  # the node types of the pairs that it scores, if it does
+    has_fixed_split = False  # whether every seed holds out the same data
     fold = ""  # its name among its `folds`
 
     def folds(self) -> Iterator["Task[_Trained]"]:

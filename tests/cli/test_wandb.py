@@ -2,8 +2,6 @@ import json
 import os
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -19,30 +17,7 @@ def read_back(run_id, *flags):
     return subprocess.run(command, capture_output=True, text=True, check=True, env=quiet).stdout
 
 
-@pytest.fixture
-def _empty_home(monkeypatch, tmp_path):
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
-
-
-@pytest.fixture
-def proxied_requests(monkeypatch):
-    """What is asked of a loopback proxy, which stands in for the whole network."""
-    requests = []
-
-    class Refuse(BaseHTTPRequestHandler):
-        def log_message(self, *_):
-            requests.append(self.requestline)
-
-    with HTTPServer(("127.0.0.1", 0), Refuse) as proxy:
-        threading.Thread(target=proxy.serve_forever, args=[0.01], daemon=True).start()
-        for name in "HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy":
-            monkeypatch.setenv(name, f"http://127.0.0.1:{proxy.server_port}")
-        monkeypatch.delenv("no_proxy", raising=False)
-        yield requests
-        proxy.shutdown()
-
-
-@pytest.mark.usefixtures("_empty_home")
+@pytest.mark.usefixtures("empty_home")
 def test_each_job_of_a_sweep_is_one_offline_run(proxied_requests):
     assert process("-m", "train.lr=0.01,1e30,0.02", "train.epochs=12").returncode == 1
     assert proxied_requests == []
@@ -54,17 +29,23 @@ def test_each_job_of_a_sweep_is_one_offline_run(proxied_requests):
     for row, run in zip(rows[::2], runs[::2], strict=True):
         for score in "val_accuracy", "test_accuracy", "test_macro_f1":
             assert run["summary"][score] == float(row[score])
-    records = map(json.loads, read_back(rows[0]["run_id"]).splitlines())
+    records = list(map(json.loads, read_back(rows[0]["run_id"]).splitlines()))
+    (run,) = (record["run"] for record in records if "run" in record)
+    assert run["tags"] == [f"sweep-{rows[0]['sweep']}"]
+    assert run["run_group"].startswith("karate/node_classification/gcn/")
     assert sum("history" in record for record in records) == 12
 
 
-@pytest.mark.usefixtures("_empty_home", "proxied_requests")
-def test_online_without_a_key_keeps_the_result(monkeypatch):
+@pytest.mark.usefixtures("empty_home", "proxied_requests")
+@pytest.mark.parametrize(("key", "obstacle"), [("", "no API key"), ("0" * 40, "no route")])
+def test_online_without_a_key_or_a_route_says_so_once_and_stays_offline(key, obstacle, monkeypatch):
+    monkeypatch.setenv("WANDB_API_KEY", key)
     monkeypatch.setenv("WANDB_MODE", "online")
     monkeypatch.setenv("WANDB_BASE_URL", "http://127.0.0.1:9")
-    result = process("train.epochs=2", timeout=60)
+    result = process("-m", "seed=0,1", "train.epochs=2", timeout=60)
     assert (result.returncode, read_rows()[0]["status"]) == (0, "finished")
-    assert "W&B failed" in result.stderr
+    assert result.stderr.count(obstacle) == 1
+    assert len(list(Path("outputs/wandb").glob("offline-run-*"))) == 2
 
 
 def test_wandb_failing_midway_keeps_the_result(monkeypatch, capsys):

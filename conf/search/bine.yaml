@@ -1,0 +1,5 @@
+train.lr: tag(log, interval(0.005, 0.1))
+model.dim: choice(32, 64, 128, 256)
+model.alpha: tag(log, interval(0.001, 1))
+model.beta: tag(log, interval(0.001, 1))
+model.gamma: tag(log, interval(0.1, 4))

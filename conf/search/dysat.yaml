@@ -1,0 +1,5 @@
+train.lr: tag(log, interval(0.001, 0.05))
+train.weight_decay: tag(log, interval(0.000001, 0.001))
+model.dim: choice(64, 128)
+model.heads: choice(4, 8, 16)
+model.negative_weight: tag(log, interval(0.01, 1))

@@ -1,0 +1,5 @@
+train.lr: tag(log, interval(0.005, 0.1))
+model.dim: choice(50, 100, 200)
+model.edge_dim: choice(5, 10, 20)
+model.aggregator: choice(mean, pool)
+model.window: range(1, 6)

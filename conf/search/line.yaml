@@ -1,0 +1,5 @@
+train.lr: tag(log, interval(0.005, 0.1))
+model.dim: choice(32, 64, 128, 256)
+model.order: choice(first, second, both)
+model.samples: choice(50, 100, 200, 400)
+model.negatives: choice(1, 5, 10)

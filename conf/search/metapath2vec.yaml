@@ -1,0 +1,5 @@
+train.lr: tag(log, interval(0.005, 0.1))
+model.dim: choice(32, 64, 128, 256)
+model.walks: choice(5, 10, 20, 40)
+model.walk_length: choice(20, 40, 80)
+model.window: range(2, 11)

@@ -1,0 +1,5 @@
+train.lr: tag(log, interval(0.0003, 0.01))
+train.weight_decay: tag(log, interval(0.000001, 0.01))
+model.dim: choice(32, 64, 128, 256)
+model.alpha: tag(log, interval(0.01, 10))
+model.beta: tag(log, interval(2, 30))

@@ -1,0 +1,7 @@
+train.lr: tag(log, interval(0.005, 0.1))
+model.dim: choice(32, 64, 128, 256)
+model.walks: choice(5, 10, 20, 40)
+model.walk_length: choice(20, 40, 80)
+model.window: range(2, 11)
+model.layers: range(2, 7)
+model.stay: range(0.1, 0.71, 0.1)

@@ -1,0 +1,1 @@
+"""`python -m runner tune`: a search for settings, on validation scores alone."""
