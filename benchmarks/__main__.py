@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from statistics import median
 
-from benchmarks import embedding, loading, metapath2vec, neural, signed, whole_runs
+from benchmarks import embedding, graph_level, loading, metapath2vec, neural, signed, sweeps, whole_runs
 from benchmarks.processes import run_module
 from runner.catalogue import Table
 from runner.display import print_table
@@ -26,6 +26,8 @@ CASES = {
     "metapath2vec": metapath2vec.compare,
     "whole-runs": whole_runs.costs,
     "whole-growth": whole_runs.growth,
+    "graph-level": graph_level.compare,
+    "sweeps": sweeps.costs,
     "loading": loading.load_times,
     "embedding-growth": embedding.growth,
 }

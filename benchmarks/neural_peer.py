@@ -13,6 +13,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from benchmarks.classic_peer_models import CLASSICS
 from benchmarks.neural_peer_models import HANOnGATConv, on_dgl, on_pyg
 from benchmarks.relational_peer_models import GTNOnProducts, RGCNOnDGL, RGCNOnPyG
 from runner.job import Job
@@ -31,6 +32,8 @@ def build(peer: str, job: Job, view: View, one_hot: bool, classes: int) -> nn.Mo
         return RGCNOnDGL(settings, view, classes, one_hot)
     if name == "rgcn":
         return RGCNOnPyG(settings, view, classes, fast=peer == "pyg-fast")
+    if name in CLASSICS:
+        return CLASSICS[name](settings, view.graph, view.features.shape[1], classes)
     on_library = on_dgl if peer == "dgl" else on_pyg
     return on_library(name, settings, view.graph, view.features.shape[1], classes)
 

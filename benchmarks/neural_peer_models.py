@@ -9,6 +9,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 
+def dropped(x: Tensor, rate: float, training: bool) -> Tensor:
+    if not (x.is_sparse_csr and training):
+        return functional.dropout(x, rate, training)
+    values = functional.dropout(x.values(), rate)
+    return torch.sparse_csr_tensor(x.crow_indices(), x.col_indices(), values, x.shape)
+
+
 class TwoLayers(nn.Module):
     """dropout, layer, activation, dropout, layer. Sparse input is dropped out as sparse."""
 
@@ -24,12 +31,7 @@ class TwoLayers(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, x: Tensor) -> Tensor:
-        if x.is_sparse_csr:
-            x = torch.sparse_csr_tensor(
-                x.crow_indices(), x.col_indices(), self.dropout(x.values()), x.shape
-            )
-        else:
-            x = self.dropout(x)
+        x = dropped(x, self.dropout.p, self.training)
         hidden = self.activation(self.call(self.layers[0], x))
         return self.call(self.layers[1], self.dropout(hidden))
 

@@ -28,7 +28,7 @@ def _overhead(folder: Path, jobs: int) -> list[str]:
     once, whole = (_seconds(*common, f"seed=range({count})") for count in (1, jobs + 1))
     records = list(Store(folder).records().values())[-jobs:]
     overhead = (whole - once - sum(record.train_seconds or 0 for record in records)) / jobs
-    return [f"{overhead:.3f}", *(f"{records[at].peak_memory_mb:.0f}" for at in (0, -1))]
+    return [f"{overhead:.3f}", *(f"{records[at].peak_memory_mb:.0f}" for at in (9, -1))]
 
 
 def _fill(folder: Path, runs: int) -> None:
@@ -36,22 +36,21 @@ def _fill(folder: Path, runs: int) -> None:
     originals = list(Store(folder).records())
     for number in range(len(originals), runs):
         original, place = originals[number % len(originals)], number // len(originals)
-        copy = shutil.copytree(original, folder / "runs" / f"copy-{number}", copy_function=os.link)
+        copy = shutil.copytree(
+            original, folder / "runs" / f"0-copy-{number}", copy_function=os.link
+        )
         names = {"run_id": copy.name, "dataset": f"data-{place % 10}", "seed": place}
         write_record(copy, read_record(copy).model_copy(update=names))
 
 
-def tables() -> list[Table]:
+def costs() -> Table:
     with tempfile.TemporaryDirectory() as name:
         empty, full = Path(name, "empty"), Path(name, "full")
-        overheads, reports = [["0", str(JOBS), *_overhead(empty, JOBS)]], []
+        rows = [["0", "", str(JOBS), *_overhead(empty, JOBS)]]
         _seconds("-m", f"model={_MODELS}", "dataset=planted", f"output_dir={full}")
         for runs in 1000, 10_000:
             _fill(full, runs)
-            reports.append([str(runs), f"{_seconds('report', str(full)):.1f}"])
-            overheads.append([str(runs), "20", *_overhead(full, 20)])
-    header = ["runs already there", "jobs", "seconds per job", "MB, first job", "MB, last job"]
-    return [
-        Table("Overhead of a job", header, overheads),
-        Table("Report", ["runs", "seconds"], reports),
-    ]
+            report = f"{_seconds('report', str(full)):.1f}"
+            rows.append([str(runs), report, "30", *_overhead(full, 30)])
+    header = ["stored runs", "report s", "jobs", "overhead s", "MB at job 10", "MB at the last"]
+    return Table("sweeps", header, rows)

@@ -6,18 +6,9 @@ import re
 import numpy as np
 import scipy.sparse as sp
 
-from runner.datasets.dataset import (
-    NODE,
-    REVERSED,
-    UNLABELLED,
-    Dataset,
-    Labels,
-    Relation,
-    Split,
-    adjacency,
-    build_graph,
-)
+from runner.datasets.dataset import NODE, REVERSED, Dataset, Relation, adjacency, build_graph
 from runner.datasets.download import Source
+from runner.datasets.targets import UNLABELLED, Labels, Split
 
 _VALIDATE_EVERY = 5
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import dgl
 import numpy as np
@@ -14,6 +13,7 @@ import scipy.sparse as sp
 import torch
 
 from runner.datasets.encoding import Encoding
+from runner.datasets.targets import Collection, Labels, Series, Split
 from runner.errors import UserError, suggest
 
 Matrix: TypeAlias = np.ndarray | sp.csr_array
@@ -25,7 +25,8 @@ Metapaths: TypeAlias = dict[str, list[str]]  # a name, and the relations to foll
 NODE = "node"
 EDGE: Relation = (NODE, "edge", NODE)
 REVERSED = "-reversed"
-UNLABELLED = -1
+GRAPH = "graph"  # stands for a node type where the rows are a collection's graphs
+_FEW_CLASSES = 20
 _TOO_FEW_LINKS = 10  # for the default split to have a validation link
 
 # The edge data that a relation may have.
@@ -41,54 +42,6 @@ EDGE_DTYPES = {
     EDGE_LABEL: torch.int64,
     EDGE_FEATURES: torch.float32,
 }
-
-
-class Labels(NamedTuple):
-    """Per target node, an index into `names` or UNLABELLED; or, multi-label, a row of booleans."""
-
-    classes: np.ndarray
-    names: Sequence[str]
-
-    @classmethod
-    def from_one_hot(cls, rows: np.ndarray) -> Labels:
-        """An all-zero row is an unlabelled node, not a member of the first class."""
-        classes = np.where(rows.any(axis=1), rows.argmax(axis=1), UNLABELLED)
-        return cls(classes, [str(index) for index in range(rows.shape[1])])
-
-    @property
-    def is_multi(self) -> bool:
-        return self.classes.ndim == 2
-
-    def rarest(self) -> np.ndarray:
-        """Each node's least common class, or UNLABELLED."""
-        if not self.is_multi:
-            return self.classes
-        rising = np.argsort(self.classes.sum(0), kind="stable")
-        return np.where(self.classes.any(1), rising[self.classes[:, rising].argmax(1)], UNLABELLED)
-
-    def sole(self) -> np.ndarray:
-        """Each node's class if it has exactly one, or UNLABELLED."""
-        if not self.is_multi:
-            return self.classes
-        return np.where(self.classes.sum(1) == 1, self.classes.argmax(1), UNLABELLED)
-
-    def as_text(self) -> list[str]:
-        if self.is_multi:
-            return ["|".join(compress(self.names, row)) for row in self.classes.tolist()]
-        return ["" if index == UNLABELLED else self.names[index] for index in self.classes]
-
-
-class Split(NamedTuple):
-    """Indices of target nodes."""
-
-    train: np.ndarray
-    val: np.ndarray
-    test: np.ndarray
-
-    @classmethod
-    def joining(cls, splits: Iterable[Sequence[np.ndarray]]) -> Split:
-        """One split from several (train, val, test) triples, such as one for each class."""
-        return cls(*(np.sort(np.concatenate(part)) for part in zip(*splits, strict=True)))
 
 
 class Examples(NamedTuple):
@@ -126,6 +79,9 @@ class Dataset:
     target: str = NODE
     features: Mapping[str, Matrix] = field(default_factory=dict)
     labels: Labels | None = None
+    values: np.ndarray | None = None  # a number for each target node; NaN where unknown
+    collection: Collection | None = None
+    series: Series | None = None
     split: Split | None = None
     edge_split: EdgeSplit | None = None
     ids: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -163,8 +119,13 @@ class Dataset:
     @property
     def default_task(self) -> str:
         """What `task=auto` stands for."""
-        if self.labels:
-            return "node_classification"
+        if self.series:
+            return "forecasting"
+        for kind, known in ("graph", self.collection), ("node", self):
+            if known and known.values is not None and _is_continuous(known.values, known.labels):
+                return f"{kind}_regression"
+            if known and known.labels:
+                return f"{kind}_classification"
         if SIGN in self.edge_data:
             return "sign_prediction"
         # Each link is stored twice, but for those of a directed graph.
@@ -202,6 +163,8 @@ class Dataset:
     def ids_of(self, kind: str) -> Sequence[str]:
         if kind in self.ids:
             return self.ids[kind]
+        if kind == GRAPH and self.collection:
+            return self.collection.ids
         return [str(index) for index in range(self.graph.num_nodes(kind))]
 
     def without_pairs(
@@ -244,7 +207,11 @@ class Dataset:
             kind: Encoding.fit(rows[nodes] if kind == self.target and nodes is not None else rows)
             for kind, rows in self.attributes.items()
         }
-        return replace(self.encoded(encodings), labels=None, split=None, edge_split=None)
+        hidden: dict[str, Any] = dict.fromkeys(
+            ["labels", "values", "series", "split", "edge_split"]
+        )
+        collection = self.collection and Collection(*self.collection[:2])
+        return replace(self.encoded(encodings), collection=collection, **hidden)
 
     def encoded(self, encodings: Mapping[str, Encoding]) -> Dataset:
         made = {
@@ -288,10 +255,19 @@ class Dataset:
             raise UserError(f"Metapath {name} must be a list of relations ending at {self.target}.")
 
 
+def _is_continuous(values: np.ndarray, labels: Labels | None) -> bool:
+    return labels is None or (len(labels.names) > _FEW_CLASSES and np.nansum(values % 1) > 0)
+
+
 def adjacency(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sp.csr_array:
     """A boolean matrix of the given pairs. A repeated pair counts once."""
     ends = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
     return sp.csr_array((np.ones(len(rows), bool), ends), shape)
+
+
+def summing_to_one(rows: sp.csr_array) -> sp.csr_array:
+    totals = rows.sum(axis=1)
+    return sp.diags_array(1 / np.where(totals > 0, totals, 1)) @ rows
 
 
 def both_ways(first: str, second: str, links: sp.csr_array) -> dict[Relation, sp.sparray]:

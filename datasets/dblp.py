@@ -8,17 +8,9 @@ from pathlib import Path
 import numpy as np
 import scipy.sparse as sp
 
-from runner.datasets.dataset import (
-    Dataset,
-    Labels,
-    Metapaths,
-    Relation,
-    Split,
-    adjacency,
-    both_ways,
-    build_graph,
-)
+from runner.datasets.dataset import Dataset, Metapaths, Relation, adjacency, both_ways, build_graph
 from runner.datasets.download import Source
+from runner.datasets.targets import Labels, Split
 
 _AREAS = ("database", "data mining", "artificial intelligence", "information retrieval")
 _TRAIN_PER_AREA, _VAL_PER_AREA = 200, 100

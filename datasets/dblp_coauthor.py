@@ -3,9 +3,10 @@
 import numpy as np
 import scipy.sparse as sp
 
-from runner.datasets.dataset import EDGE_FEATURES, NODE, Dataset, Labels, Split, listed_graph
+from runner.datasets.dataset import EDGE_FEATURES, NODE, Dataset, listed_graph
 from runner.datasets.dblp import link_names, read_pairs
 from runner.datasets.download import Source
+from runner.datasets.targets import Labels, Split
 
 _WIDTH = 200
 _SHARES = 0.65, 0.8

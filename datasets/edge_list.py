@@ -2,16 +2,9 @@
 
 import numpy as np
 
-from runner.datasets.dataset import (
-    EDGE,
-    NODE,
-    UNLABELLED,
-    Dataset,
-    Labels,
-    adjacency,
-    build_graph,
-)
+from runner.datasets.dataset import EDGE, NODE, Dataset, adjacency, build_graph
 from runner.datasets.download import Source
+from runner.datasets.targets import UNLABELLED, Labels
 
 
 def load(

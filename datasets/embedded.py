@@ -11,12 +11,12 @@ from runner.datasets.dataset import (
     EDGE,
     NODE,
     Dataset,
-    Labels,
     Metapaths,
     adjacency,
     both_ways,
     build_graph,
 )
+from runner.datasets.targets import Labels
 
 _FIELDS = 3
 _WORDS_PER_FIELD = 20

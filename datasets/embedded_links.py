@@ -12,7 +12,6 @@ from runner.datasets.dataset import (
     SIGN,
     TIME,
     Dataset,
-    Labels,
     Metapaths,
     Pairs,
     adjacency,
@@ -20,6 +19,7 @@ from runner.datasets.dataset import (
     build_graph,
     listed_graph,
 )
+from runner.datasets.targets import Labels
 
 Count = Annotated[int, Field(ge=2, le=10**8)]
 Share = Annotated[float, Field(ge=0, le=1)]

@@ -6,18 +6,10 @@ from itertools import accumulate, pairwise
 import numpy as np
 import scipy.sparse as sp
 
-from runner.datasets.dataset import (
-    UNLABELLED,
-    Dataset,
-    Labels,
-    Metapaths,
-    Relation,
-    Split,
-    both_ways,
-    build_graph,
-)
+from runner.datasets.dataset import Dataset, Metapaths, Relation, both_ways, build_graph
 from runner.datasets.download import Source
 from runner.datasets.pickles import load_pickle
+from runner.datasets.targets import UNLABELLED, Labels, Split
 
 
 def load(*, source: Source, nodes: dict[str, int], centre: str, metapaths: Metapaths) -> Dataset:

@@ -9,8 +9,9 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.io import loadmat
 
-from runner.datasets.dataset import Dataset, Labels, Metapaths, Split, build_graph
+from runner.datasets.dataset import Dataset, Metapaths, build_graph
 from runner.datasets.download import Source
+from runner.datasets.targets import Labels, Split
 from runner.files import replacing
 
 

@@ -3,8 +3,9 @@
 import scipy.sparse as sp
 from scipy.io import loadmat
 
-from runner.datasets.dataset import EDGE, Dataset, Labels, build_graph
+from runner.datasets.dataset import EDGE, Dataset, build_graph
 from runner.datasets.download import Source
+from runner.datasets.targets import Labels
 
 
 def load(*, source: Source) -> Dataset:

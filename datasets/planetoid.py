@@ -3,9 +3,10 @@
 import numpy as np
 import scipy.sparse as sp
 
-from runner.datasets.dataset import EDGE, NODE, Dataset, Labels, Split, adjacency, build_graph
+from runner.datasets.dataset import EDGE, NODE, Dataset, adjacency, build_graph, summing_to_one
 from runner.datasets.download import Source
 from runner.datasets.pickles import load_pickle
+from runner.datasets.targets import Labels, Split
 
 _VALIDATION_NODES = 500
 
@@ -21,16 +22,13 @@ def load(*, source: Source, normalize: bool) -> Dataset:
     stored = np.concatenate([np.arange(len(parts["ally"])), test])
     to_nodes = adjacency(stored, np.arange(len(stored)), (count, len(stored)))
     features = to_nodes @ sp.vstack([parts["allx"], parts["tx"]], format="csr")
-    if normalize:
-        totals = features.sum(axis=1)
-        features = sp.diags_array(1 / np.where(totals > 0, totals, 1)) @ features
 
     pairs = np.array([(u, v) for u, others in parts["graph"].items() for v in others if u != v])
     links = adjacency(pairs[:, 0], pairs[:, 1], (count, count))
     trained = len(parts["y"])
     return Dataset(
         graph=build_graph({EDGE: links + links.T}),
-        features={NODE: features},
+        features={NODE: summing_to_one(features) if normalize else features},
         labels=Labels.from_one_hot(to_nodes @ np.vstack([parts["ally"], parts["ty"]])),
         split=Split(np.arange(trained), trained + np.arange(_VALIDATION_NODES), np.sort(test)),
     )

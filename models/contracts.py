@@ -1,4 +1,4 @@
-"""The four kinds of model. Each says how it learns; none knows of tasks, files or W&B.
+"""The kinds of model. Each says how it learns; none knows of tasks, files or W&B.
 
 The runner calls `Model(view, **settings)`, and gives an `Encoder` its `out_dim` too. `settings`
 come from the model's YAML file, and are checked against the constructor's annotations.
@@ -34,6 +34,27 @@ class Encoder(NodeModel):
     def __init__(self, out_dim: int) -> None:
         super().__init__()
         self.out_dim = out_dim
+
+
+class GraphModel(Model):
+    """Gives whole graphs their outputs, and is trained by the task's loss.
+
+    It is built from a view of the training graphs and an `out_dim`. It may be an `Encoder` too.
+    """
+
+    penalty: Tensor | float = 0.0  # a loss of its own on the last batch, which training adds
+
+    @abstractmethod
+    def of_graphs(self, view: Any) -> Tensor:
+        """A row for each of `view.segments`. A batch's features are dense."""
+
+
+class Forecaster(Model):
+    """Trained by the task's loss, and built as `Model(view, past_steps, future_steps, **settings)`."""
+
+    @abstractmethod
+    def forward(self, view: Any, past: Tensor) -> Tensor:
+        """From [nodes, windows, past steps], each future step's change from the last of them."""
 
 
 class SelfSupervised(NodeModel):

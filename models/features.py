@@ -72,6 +72,11 @@ class SparseRows:
             column_order=torch.from_numpy(transposed.data),
         )
 
+    @cached_property
+    def matrix(self) -> sp.csr_array:
+        parts = self.values, self.by_row.indices, self.by_row.indptr
+        return sp.csr_array(tuple(part.numpy() for part in parts), self.shape)
+
     def with_values(self, values: Tensor) -> SparseRows:
         return replace(self, values=values)
 
@@ -96,6 +101,12 @@ class _SparseProduct(torch.autograd.Function):
 
 
 Features: TypeAlias = Tensor | SparseRows
+
+
+def dense_rows(features: Features, rows: np.ndarray) -> Tensor:
+    if isinstance(features, SparseRows):
+        return torch.from_numpy(features.matrix[rows].toarray())
+    return features.index_select(0, torch.from_numpy(rows))
 
 
 def to_features(matrix: np.ndarray | sp.csr_array) -> Features:

@@ -37,14 +37,23 @@ def require_edges(count: int) -> None:
 def to_graph(adjacency: sp.sparray, *, bipartite: bool = False) -> dgl.DGLGraph:
     """The graph with an edge u -> v for each stored entry [u, v]."""
     by_target = adjacency.tocsc()
-    # DGL's backward pass crashes on a compressed graph without explicit edge ids.
-    parts = by_target.indptr, by_target.indices, np.arange(by_target.nnz, dtype=np.int32)
-    edges = "csc", tuple(torch.from_numpy(part).int() for part in parts)
+    edges = _compressed(by_target.indptr, by_target.indices)
     sources, targets = adjacency.shape
     if bipartite:
         sizes = {"source": sources, "target": targets}
         return dgl.heterograph({("source", "to", "target"): edges}, sizes)
     return dgl.graph(edges, num_nodes=targets)
+
+
+def from_in_edges(degrees: np.ndarray, senders: np.ndarray) -> dgl.DGLGraph:
+    """`senders` lists those of the first node, then those of the second, and so on."""
+    return dgl.graph(_compressed(np.append(0, degrees.cumsum()), senders), num_nodes=len(degrees))
+
+
+def _compressed(bounds: np.ndarray, senders: np.ndarray) -> tuple[str, tuple[torch.Tensor, ...]]:
+    # DGL's backward pass crashes on a compressed graph without explicit edge ids.
+    parts = bounds, senders, np.arange(len(senders), dtype=np.int32)
+    return "csc", tuple(torch.from_numpy(part).int() for part in parts)
 
 
 def to_adjacency(graph: dgl.DGLGraph) -> sp.csc_array:

@@ -15,6 +15,7 @@ GROUPS = ("model", "dataset", "task")
 Reads = Literal[
     "features", "graph", "links", "bipartite_links", "metapaths", "metapath_links", "relations",
     "relation_links", "signs", "snapshots", "snapshot_links", "edge_features",
+    "edges", "series",
 ]  # fmt: skip
 
 

@@ -124,12 +124,12 @@ class Job:
         settings = check(Settings, self.config)
         if settings.device not in ("auto", "cpu"):
             raise UserError(f"device={settings.device}: training runs on the CPU only. Use cpu.")
-        if settings.train.batch_size is not None:
-            raise UserError("train.batch_size: every model trains on the whole graph. Use null.")
         try:
             load_dataset = bind("dataset", settings.dataset)
             make_task = bind("task", settings.task, "dataset", "seed")
-            make_model = bind("model", settings.model, "view", "out_dim")
+            make_model = bind(
+                "model", settings.model, "view", "out_dim", "past_steps", "future_steps"
+            )
         except UnknownSettingError as error:
             if error.key not in self.origin.uneven_keys:
                 raise

@@ -11,10 +11,18 @@ from torch import Tensor
 
 from runner.datasets.dataset import Dataset
 from runner.errors import UserError
-from runner.models.contracts import Encoder, KernelFitted, Model, PairScorer, SelfSupervised
+from runner.models.contracts import (
+    Encoder,
+    Forecaster,
+    GraphModel,
+    KernelFitted,
+    Model,
+    PairScorer,
+    SelfSupervised,
+)
 from runner.models.views import View
 from runner.settings import TrainSettings
-from runner.tasks.task import Embeddings, Outcome, Task, by_type
+from runner.tasks.task import Embeddings, EncoderMaker, Outcome, Task, by_type
 from runner.trainer import Advance, GradientObjective, Objective, Stepper
 
 
@@ -29,8 +37,8 @@ def join(
     make_model: partial[Any], task: Task[Any], view: View, probe_each_epoch: bool = False
 ) -> Learner:
     kind = make_model.func if isinstance(make_model.func, type) else object
-    if issubclass(kind, Encoder):
-        trained = task.objective(partial(make_model, view), view)
+    if issubclass(kind, Encoder | GraphModel | Forecaster):
+        trained = task.objective(EncoderMaker(make_model, view), view)
         return Learner(trained.encoder, trained, partial(task.score, trained), trained.embed)
     if issubclass(kind, PairScorer):
         score = task.pair_scoring(view)

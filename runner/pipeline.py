@@ -1,5 +1,6 @@
 """The work of one run: load, split, build, fit, score, and write what the model produced."""
 
+import json
 import logging
 import time
 from collections.abc import Callable, Sequence
@@ -7,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from pydantic import BaseModel
 
 from runner.checkpoints import Checkpoint, save_tensors
 from runner.datasets.dataset import Dataset
@@ -17,23 +17,18 @@ from runner.learners import Learner, join
 from runner.models.views import View
 from runner.models.views.build import build_view
 from runner.progress import reporting
-from runner.records import CHECKPOINT_FILE, HISTORY_FILE, WEIGHTS_FILE, Record, Scores
+from runner.records import CHECKPOINT_FILE, HISTORY_FILE, WEIGHTS_FILE, Record
 from runner.reuse import shelf
 from runner.runtime import seed_everything, use_threads
+from runner.scores import leading
 from runner.store import Store
 from runner.tasks.metrics import mean_scores
-from runner.tasks.task import Outcome, Task
+from runner.tasks.task import Fold, Outcome, Task
 from runner.trainer import Trainer
 
 Track = Callable[[int, dict[str, float]], None]
 
 _log = logging.getLogger(__name__)
-
-
-class _Fold(BaseModel):
-    val: Scores
-    test: Scores
-    train_seconds: float
 
 
 def execute(job: Job, record: Record, store: Store, track: Track) -> None:
@@ -54,14 +49,16 @@ def execute(job: Job, record: Record, store: Store, track: Track) -> None:
             _log.info("%s", fold.fold)
             scores.parent.mkdir(parents=True, exist_ok=True)
             done = _fit_and_score(plan, fold, record, scores.parent, lambda *_: None)
-            write_text(scores, done.model_dump_json())
-        folds[fold.fold] = _Fold.model_validate_json(scores.read_bytes())
-    last = folds[task.fold] = _fit_and_score(plan, task, record, folder, track)
+            write_text(scores, json.dumps(done._asdict()))
+        folds[fold.fold] = Fold(**json.loads(scores.read_bytes()))
+    folds[task.fold] = _fit_and_score(plan, task, record, folder, track)
 
+    folds = dict(task.rescored(folds))
     record.val = mean_scores(fold.val for fold in folds.values())
     record.test = mean_scores(fold.test for fold in folds.values())
     record.train_seconds = round(sum(fold.train_seconds for fold in folds.values()), 3)
-    if len(folds) > 1 and (metric := next(iter(last.test), None)):
+    if len(folds) > 1 and record.test:
+        metric = leading(record.test)
         record.findings[f"test_{metric}_by_fold"] = {n: f.test[metric] for n, f in folds.items()}
 
 
@@ -91,9 +88,7 @@ def score_once(learner: Learner, seed: int) -> Outcome:
     return learner.score()
 
 
-def _fit_and_score(
-    plan: Plan, task: Task[Any], record: Record, folder: Path, track: Track
-) -> _Fold:
+def _fit_and_score(plan: Plan, task: Task[Any], record: Record, folder: Path, track: Track) -> Fold:
     settings, view = plan.settings, view_for(plan, task.training_data)
     seed_everything(settings.seed)
     started = time.perf_counter()
@@ -114,7 +109,7 @@ def _fit_and_score(
     seconds = checkpoint.seconds
     if record.purpose == "tune":
         # Nothing that bears on the test data leaves a trial.
-        return _Fold(val=score_once(learner, settings.seed).val, test={}, train_seconds=seconds)
+        return Fold(score_once(learner, settings.seed).val, {}, trainer.history, seconds)
 
     save_tensors(folder / WEIGHTS_FILE, learner.objective.state_dict())
     outcome = score_once(learner, settings.seed)
@@ -122,7 +117,7 @@ def _fit_and_score(
         with replacing(folder / name) as scratch:
             write(scratch)
     record.findings = {**outcome.findings, **learner.model.findings()}
-    return _Fold(val=outcome.val, test=outcome.test, train_seconds=seconds)
+    return Fold(outcome.val, outcome.test, trainer.history, seconds)
 
 
 def _note(record: Record, notes: Sequence[str]) -> None:

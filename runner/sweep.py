@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
+from hydra.core.utils import JobReturn
 from hydra.experimental.callback import Callback
 from omegaconf import DictConfig
 
@@ -69,6 +70,10 @@ class Announcer(Callback):
     def on_multirun_start(self, config: DictConfig, **_: Any) -> None:
         is_serial = config.hydra.launcher._target_.endswith(".BasicLauncher")
         Announcer.listener(Sweep(Path(config.hydra.sweep.dir).absolute(), is_serial))
+
+    def on_job_end(self, config: DictConfig, job_return: JobReturn, **_: Any) -> None:
+        # Hydra would hold these for every job until the sweep ends. The run's folder has them.
+        job_return.cfg = job_return.hydra_cfg = None
 
 
 def tell(record: Record) -> None:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from runner.adam import Adam
-from runner.errors import UserError, suggest
+from runner.errors import IncompatibleError, UserError, suggest
 from runner.runtime import seed_epoch
 from runner.scores import direction
 from runner.settings import TrainSettings
@@ -27,6 +27,7 @@ class Objective(nn.Module, ABC):
     """Everything that is trained, with its loss. It is never given test data."""
 
     summary: str  # what the model learns from, in a few words that are stored with the scores
+    batch_size = 0  # its default, if it trains in batches
 
     @abstractmethod
     def stepper(self, settings: TrainSettings) -> Stepper | None:
@@ -42,7 +43,9 @@ class GradientObjective(Objective):
     def losses(self) -> Iterator[Tensor]:
         """One epoch: the loss of each batch. The weights are updated after each."""
 
-    def stepper(self, settings: TrainSettings) -> Stepper:
+    def stepper(self, settings: TrainSettings) -> Stepper | None:
+        if not list(self.parameters()):
+            return None
         optimizer = Adam(self.parameters(), settings.lr, settings.weight_decay)
 
         def epoch(number: int, advance: Advance) -> float:
@@ -61,6 +64,11 @@ class Trainer:
         self.history: list[dict[str, float]] = []
         self.best_epoch = 0
         self._objective, self._settings = objective, settings
+        if settings.batch_size and not objective.batch_size:
+            raise IncompatibleError(
+                "train.batch_size: this model and task train on the whole graph. Use null."
+            )
+        objective.batch_size = settings.batch_size or objective.batch_size
         self._stepper = objective.stepper(settings) if settings.epochs else None
         self._weights = objective.state_dict()
         self._best_weights: dict[str, Tensor] = {}

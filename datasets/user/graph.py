@@ -7,15 +7,8 @@ import dgl
 import polars as pl
 import torch
 
-from runner.datasets.dataset import (
-    EDGE,
-    EDGE_DTYPES,
-    EDGE_FEATURES,
-    EDGE_LABEL,
-    REVERSED,
-    UNLABELLED,
-    Relation,
-)
+from runner.datasets.dataset import EDGE, EDGE_DTYPES, EDGE_FEATURES, EDGE_LABEL, REVERSED, Relation
+from runner.datasets.targets import UNLABELLED
 from runner.datasets.user.edges import (
     FEATURE,
     SOURCE,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from runner.datasets.dataset import UNLABELLED, Labels, Split
+from runner.datasets.targets import UNLABELLED, Labels, Split
 from runner.datasets.user.table import Table
 from runner.datasets.user.values import is_numeric, numbers
 from runner.errors import UserError

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from runner.datasets.dataset import UNLABELLED, Dataset
+from runner.datasets.dataset import Dataset
+from runner.datasets.targets import UNLABELLED
 from runner.datasets.user.numbering import Nodes
 from runner.datasets.user.table import Table
 

@@ -25,9 +25,10 @@ from pydantic import PositiveInt
 from torch import Tensor, nn
 
 from runner.models.features import Features
-from runner.models.graphs import once_per_graph, with_self_loops
+from runner.models.graphs import with_self_loops
 from runner.models.layers.linear import Linear
 from runner.models.layers.neighbour_lstm import NeighbourLSTM
+from runner.models.layers.propagation import neighbour_mean
 from runner.models.layers.stack import Stack, StackOptions
 from runner.models.views import GraphView
 
@@ -64,9 +65,9 @@ class SAGELayer(nn.Module):
 
     def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
         if self.own is None:
-            return _mean(with_self_loops(graph), self.project(x)) + self.bias
+            return neighbour_mean(with_self_loops(graph), self.project(x)) + self.bias
         if self.summarise is None:
-            neighbours = _mean(graph, self.project(x))
+            neighbours = neighbour_mean(graph, self.project(x))
         else:
             neighbours = self.project(self.summarise(graph, x))
         return self.own(x) + neighbours + self.bias
@@ -80,12 +81,3 @@ class _MaxPool(nn.Module):
     def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
         # ReLU commutes with max, and afterwards it also clears the -inf of an empty neighbourhood.
         return dgl.ops.copy_u_max(graph, self.linear(x)).relu()
-
-
-def _mean(graph: dgl.DGLGraph, h: Tensor) -> Tensor:
-    return dgl.ops.copy_u_sum(graph, h) * _inverse_degrees(graph)
-
-
-@once_per_graph
-def _inverse_degrees(graph: dgl.DGLGraph) -> Tensor:
-    return 1 / graph.in_degrees().clamp(min=1)[:, None]

@@ -1,16 +1,19 @@
 """What a model sees of a dataset. A view never holds labels."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeAlias
 
 import dgl
 import numpy as np
 import scipy.sparse as sp
+import torch
 from torch import Tensor
 
 from runner.datasets.dataset import Pairs, Relation
 from runner.models.features import Features
+from runner.models.segments import Segments
 
 MERGED = "merged"
 ALWAYS = -1  # the snapshot of an edge that has no time
@@ -34,6 +37,16 @@ class GraphView(View):
 
     graph: dgl.DGLGraph
     features: Features
+    sizes: Tensor | None = field(default=None, kw_only=True)  # of the graphs in a batch
+
+    @cached_property
+    def segments(self) -> Segments:
+        return Segments(torch.tensor([self.nodes]) if self.sizes is None else self.sizes)
+
+
+@dataclass(frozen=True, eq=False)
+class EdgeView(GraphView):
+    edge_features: Tensor  # a row for each edge, maybe of no columns; unscaled, NaN where missing
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,6 +45,8 @@ READINGS = {
     "snapshots": Reading(edge_data.snapshot_view, True, _TIMES),
     "snapshot_links": Reading(edge_data.snapshot_link_view, False, _TIMES),
     "edge_features": Reading(edge_data.attributed_view, True, _ATTRIBUTES),
+    "edges": Reading(edge_data.edge_view, True),
+    "series": Reading(plain.link_view, True),
 }
 
 

@@ -9,9 +9,11 @@ from dgl.view import HeteroEdgeDataView
 
 from runner.datasets.dataset import EDGE_FEATURES, SIGN, TIME, WEIGHT, Pairs, Relation
 from runner.datasets.edge_data import latest_signs, relation_edges, snapshot_of
+from runner.models.graphs import from_in_edges
 from runner.models.views import (
     ALWAYS,
     AttributedView,
+    EdgeView,
     Rows,
     SignedView,
     SnapshotLinkView,
@@ -82,6 +84,14 @@ def attributed_view(request: Request) -> AttributedView:
     edges = np.hstack(parts)
     edges = np.ascontiguousarray(edges[:, np.argsort(edges[0], kind="stable")])
     return AttributedView(edges, table, request.features(request.kinds), rows=rows)
+
+
+def edge_view(request: Request) -> EdgeView:
+    """Like the attributed view, for layers that work on DGL's graph. Edges may lack features."""
+    view = attributed_view(request)
+    receivers, senders, rows = view.edges
+    graph = from_in_edges(np.bincount(receivers, minlength=view.nodes), senders)
+    return EdgeView(graph, view.features, view.edge_features[rows], rows=view.rows)
 
 
 def _merged_rows(request: Request, *used: str) -> Rows:

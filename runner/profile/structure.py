@@ -8,7 +8,8 @@ import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
 from runner.catalogue import Table
-from runner.datasets.dataset import UNLABELLED, Dataset, Labels
+from runner.datasets.dataset import Dataset
+from runner.datasets.targets import UNLABELLED, Labels
 from runner.models.views import LinkView
 from runner.models.views.build import build_view
 from runner.profile.centrality import centralities

@@ -4,14 +4,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from runner.datasets.dataset import UNLABELLED, Dataset
+from runner.datasets.dataset import Dataset
+from runner.datasets.targets import UNLABELLED
 from runner.errors import IncompatibleError, UserError
 from runner.models.views import View
 from runner.tasks.exports import Columns, embedding_files, table
 from runner.tasks.metrics import agreement_scores, modularity
 from runner.tasks.objectives import LabelObjective, NeighbourObjective, target_links
 from runner.tasks.probes import k_means
-from runner.tasks.splits import SplitChoice, choose_split, part_names
+from runner.tasks.splits import SplitChoice, choose_split, is_published, part_names
+from runner.tasks.targets import Answers
 from runner.tasks.task import Embeddings, EncoderMaker, EncoderObjective, Outcome, Task, Writer
 
 
@@ -33,7 +35,7 @@ class Clustering(Task[EncoderObjective]):
         steps = []
         if dataset.labels:
             chosen, name = choose_split(dataset.labels, dataset.split, split, seed)
-            self._known, self.has_fixed_split = (dataset.labels, chosen), chosen is dataset.split
+            self._known, self.has_fixed_split = (dataset.labels, chosen), is_published(name)
             clusters = clusters or len(dataset.labels.names)
             steps += [name, *["NMI and ARI of nodes with one label"] * dataset.labels.is_multi]
         elif self._supervised:
@@ -49,7 +51,8 @@ class Clustering(Task[EncoderObjective]):
 
     def objective(self, make_encoder: EncoderMaker, view: View) -> EncoderObjective:
         if self._known and self._supervised:
-            return LabelObjective(make_encoder, view, *self._known, embeddings=True)
+            answers, split = Answers.of_labels(self._known[0]), self._known[1]
+            return LabelObjective(make_encoder, view, answers, split, embeddings=True)
         return NeighbourObjective(make_encoder, view, self._links)
 
     def probe(self, embeddings: Embeddings) -> Outcome:

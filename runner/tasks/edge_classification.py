@@ -9,18 +9,18 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from runner.datasets.dataset import EDGE_FEATURES, EDGE_LABEL, Dataset, Labels, Relation, Split
+from runner.datasets.dataset import EDGE_FEATURES, EDGE_LABEL, Dataset, Relation
 from runner.datasets.edge_data import distinct_pairs, main_relation, relation_edges
+from runner.datasets.targets import Labels, Split
 from runner.errors import IncompatibleError
 from runner.models.layers.linear import Linear
 from runner.models.layers.standardise import Standardise
 from runner.models.pairs import PAIRS_PER_STEP
 from runner.models.views import View
 from runner.tasks.exports import Columns, class_columns, pair_columns, table
-from runner.tasks.logistic import tuned_logistic_regression
 from runner.tasks.metrics import classification_scores
-from runner.tasks.objectives import label_scores
 from runner.tasks.splits import Shares, choose_split, part_names
+from runner.tasks.targets import Classes, validation_scores
 from runner.tasks.task import Embeddings, EncoderMaker, EncoderObjective, Outcome, Task, Writer
 
 
@@ -67,7 +67,8 @@ class EdgeObjective(EncoderObjective):
         yield functional.cross_entropy(self._logits(edges), classes)
 
     def validate(self) -> dict[str, float]:
-        return label_scores(self._logits(self._val.edges), self._val.classes)
+        classes = Classes(self._data.edge_classes)
+        return validation_scores(classes, self._logits(self._val.edges), self._val.classes)
 
     def _logits(self, edges: Tensor) -> Tensor:
         z = self.embed(self._data, self.view)
@@ -118,16 +119,15 @@ class EdgeClassification(Task[EdgeObjective]):
 
     def validate(self, embeddings: Embeddings) -> dict[str, float]:
         inputs = self.edges.inputs(embeddings, self.scale, self.val.edges[: 2 * PAIRS_PER_STEP])
-        return label_scores(self._fitted(embeddings)(inputs), self.val.classes[: len(inputs)])
+        logits, truth = self._fitted(embeddings)(inputs), self.val.classes[: len(inputs)]
+        return validation_scores(Classes(self._labels.names), logits, truth)
 
     def _fitted(self, z: Embeddings) -> Callable[[Tensor], Tensor]:
-        count = len(self._labels.names)
         train, val = (
-            (self.edges.inputs(z, self.scale, edges), functional.one_hot(classes, count))
+            (self.edges.inputs(z, self.scale, edges), classes)
             for edges, classes in (self.train.some(), self.val.some())
         )
-        classifier = tuned_logistic_regression(train, val)
-        return lambda inputs: functional.logsigmoid(classifier(inputs))
+        return Classes(self._labels.names).probe(train, val)
 
     def _outcome(self, classify: Callable[[Tensor], Tensor], embeddings: Embeddings) -> Outcome:
         def logits_of(edges: _Edges, z: Embeddings) -> Tensor:

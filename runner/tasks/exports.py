@@ -9,7 +9,8 @@ import polars as pl
 import torch
 from torch import Tensor
 
-from runner.datasets.dataset import Dataset, Labels
+from runner.datasets.dataset import Dataset
+from runner.datasets.targets import Labels
 from runner.tasks.pair_scores import ANY_TYPE
 from runner.tasks.task import Embeddings, Writer
 
@@ -48,7 +49,7 @@ def embedding_keys(dataset: Dataset, embeddings: Embeddings) -> dict[str, list[s
     keys = {"id": [name for kind in embeddings for name in dataset.ids_of(kind)]}
     if len(embeddings) > 1:
         keys["type"] = [kind for kind, rows in embeddings.items() for _ in range(len(rows))]
-    if embeddings[dataset.target].ndim == 3:
+    if next(iter(embeddings.values())).ndim == 3:
         names, nodes = list(dataset.edge_types), len(keys["id"])
         keys = {column: [x for x in cells for _ in names] for column, cells in keys.items()}
         keys["edge_type"] = names * nodes

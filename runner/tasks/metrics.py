@@ -36,6 +36,14 @@ def classification_scores(truth: np.ndarray, predicted: np.ndarray) -> dict[str,
     }
 
 
+def regression_scores(truth: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
+    """Over the values that are known. R2 is left out if they are all the same."""
+    known = ~np.isnan(truth)
+    errors, variance = predicted[known] - truth[known], truth[known].var()
+    scores = {"rmse": float(np.mean(errors**2) ** 0.5), "mae": float(np.abs(errors).mean())}
+    return scores | ({"r2": float(1 - np.mean(errors**2) / variance)} if variance else {})
+
+
 def ranking_scores(
     linked: np.ndarray, unlinked: np.ndarray, hits: Sequence[int]
 ) -> dict[str, float]:

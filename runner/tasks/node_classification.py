@@ -6,17 +6,16 @@ from typing import Literal
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from runner.datasets.dataset import Dataset
 from runner.errors import IncompatibleError, UserError
 from runner.models.views import View
 from runner.tasks.exports import Columns, class_columns, embedding_files, table
-from runner.tasks.logistic import logistic_regression, tuned_logistic_regression
 from runner.tasks.metrics import classification_scores
-from runner.tasks.objectives import LabelObjective, decide, label_scores
+from runner.tasks.objectives import LabelObjective
 from runner.tasks.probes import han_protocol_scores
-from runner.tasks.splits import Fraction, SplitChoice, choose_split, part_names
+from runner.tasks.splits import Fraction, SplitChoice, choose_split, is_published, part_names
+from runner.tasks.targets import Answers, Classes, validation_scores
 from runner.tasks.task import Embeddings, EncoderMaker, Outcome, Task, Writer
 
 
@@ -41,7 +40,8 @@ class NodeClassification(Task[LabelObjective]):
         self._split, self.protocol = choose_split(
             dataset.labels, dataset.split, split, seed, stratify=stratify
         )
-        self.has_fixed_split = self._split is dataset.split
+        self.has_fixed_split = is_published(self.protocol)
+        self._classes = Classes(dataset.labels.names, dataset.labels.is_multi)
         self.training_data = dataset.for_training(self._split.train)
         if protocol == "knn":
             if dataset.labels.is_multi:
@@ -55,8 +55,8 @@ class NodeClassification(Task[LabelObjective]):
             self.protocol += "; untuned probe"
 
     def objective(self, make_encoder: EncoderMaker, view: View) -> LabelObjective:
-        embeddings = self._rule == "knn"
-        return LabelObjective(make_encoder, view, self._labels, self._split, embeddings=embeddings)
+        answers, embeddings = Answers.of_labels(self._labels), self._rule == "knn"
+        return LabelObjective(make_encoder, view, answers, self._split, embeddings=embeddings)
 
     def score(self, trained: LabelObjective) -> Outcome:
         encoded = {self.training_data.target: trained.encode()}
@@ -68,28 +68,21 @@ class NodeClassification(Task[LabelObjective]):
     def validate(self, embeddings: Embeddings) -> dict[str, float]:
         nodes = self._split.val
         logits = self._fitted(embeddings)(embeddings[self.training_data.target][nodes])
-        return label_scores(logits, torch.from_numpy(self._labels.classes[nodes]))
+        return validation_scores(
+            self._classes, logits, torch.from_numpy(self._labels.classes[nodes])
+        )
 
     def _fitted(self, embeddings: Embeddings) -> Callable[[Tensor], Tensor]:
-        """One-vs-rest logistic regression."""
-        x, labels = embeddings[self.training_data.target], self._labels
-
-        def examples(nodes: np.ndarray) -> tuple[Tensor, Tensor]:
-            y = torch.from_numpy(labels.classes[nodes])
-            return x[nodes], y if labels.is_multi else functional.one_hot(y, len(labels.names))
-
-        if self._probe == "plain":
-            classifier = logistic_regression(*examples(self._split.train))
-        else:
-            classifier = tuned_logistic_regression(*map(examples, self._split[:2]))
-        return lambda z: classifier(z) if labels.is_multi else functional.logsigmoid(classifier(z))
+        x, classes = embeddings[self.training_data.target], self._labels.classes
+        train, val = ((x[nodes], torch.from_numpy(classes[nodes])) for nodes in self._split[:2])
+        return self._classes.probe(train, None if self._probe == "plain" else val)
 
     def _outcome(
         self, classify: Callable[[Tensor], Tensor], embeddings: Embeddings, *, export: bool
     ) -> Outcome:
         labels, data = self._labels, self.training_data
         logits = classify(embeddings[data.target])
-        predicted = decide(logits, labels.is_multi)
+        predicted = self._classes.decide(logits)
         if self._rule == "top_k" and labels.is_multi:
             places = logits.argsort(dim=1, descending=True, stable=True).argsort(1).numpy()
             predicted = places < labels.classes.sum(1, keepdims=True).clip(min=1)
@@ -110,7 +103,7 @@ class NodeClassification(Task[LabelObjective]):
             if graph.graph is data.graph:
                 return files["predictions.csv"]
             new_logits = classify(z[graph.target])
-            return self._table(graph, {}, new_logits, decide(new_logits, labels.is_multi))
+            return self._table(graph, {}, new_logits, self._classes.decide(new_logits))
 
         return Outcome(scores(self._split.val), scores(self._split.test), files, readout)
 

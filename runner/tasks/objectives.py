@@ -6,40 +6,22 @@ import numpy as np
 import scipy.sparse as sp
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from runner.datasets.dataset import Dataset, Labels, Split
+from runner.datasets.dataset import Dataset
 from runner.datasets.metapaths import MetapathGraph, metapath_graph
+from runner.datasets.targets import Split
 from runner.errors import IncompatibleError
 from runner.models.graphs import set_self_loops
 from runner.models.layers.linear import Linear
 from runner.models.layers.pair_dots import pair_dots
 from runner.models.pairs import PAIRS_PER_STEP, link_loss
 from runner.models.views import View
-from runner.tasks.metrics import classification_scores
+from runner.tasks.targets import Answers, validation_scores
 from runner.tasks.task import EncoderMaker, EncoderObjective
 
 
-def decide(logits: Tensor, multi_label: bool) -> np.ndarray:
-    """Each node's likeliest class and, with several labels, any other that is likelier than not."""
-    best = logits.argmax(1)
-    return ((logits > 0).scatter_(1, best[:, None], True) if multi_label else best).numpy()
-
-
-def label_loss(logits: Tensor, truth: Tensor) -> Tensor:
-    if truth.ndim == 2:
-        # Summed over the classes, so that weight decay is as strong as with one label.
-        return functional.binary_cross_entropy_with_logits(logits, truth.float()) * truth.shape[1]
-    return functional.cross_entropy(logits, truth)
-
-
-def label_scores(logits: Tensor, truth: Tensor) -> dict[str, float]:
-    scores = classification_scores(truth.numpy(), decide(logits, truth.ndim == 2))
-    return {"loss": label_loss(logits, truth).item()} | scores
-
-
 class LabelObjective(EncoderObjective):
-    """Cross-entropy on the training nodes; for each class on its own if a node can have several.
+    """The loss of the training nodes' classes or numbers.
 
     With `embeddings`, the encoder gives vectors of its own width and a linear head scores the
     classes. Otherwise its last layer scores them itself, as in the GCN and GAT papers.
@@ -51,28 +33,28 @@ class LabelObjective(EncoderObjective):
         self,
         make_encoder: EncoderMaker,
         view: View,
-        labels: Labels,
+        answers: Answers,
         split: Split,
         *,
         embeddings: bool,
     ) -> None:
-        classes = len(labels.names)
-        super().__init__(make_encoder(None if embeddings else classes), view)
-        self.head = Linear(self.encoder.out_dim, classes) if embeddings else nn.Identity()
+        target = answers.target(split.train)
+        super().__init__(make_encoder(None if embeddings else target.width), view)
+        self.head = Linear(self.encoder.out_dim, target.width) if embeddings else nn.Identity()
+        self._target = target
         self._train, self._val = (
-            (torch.tensor(nodes), torch.tensor(labels.classes[nodes]))
-            for nodes in (split.train, split.val)
+            (torch.tensor(n), answers.truth[torch.tensor(n)]) for n in split[:2]
         )
 
     def losses(self) -> Iterator[Tensor]:
         nodes, truth = self._train
-        yield label_loss(self._logits(nodes), truth)
+        yield self._target.loss(self._outputs(nodes), truth)
 
     def validate(self) -> dict[str, float]:
         nodes, truth = self._val
-        return label_scores(self._logits(nodes), truth)
+        return validation_scores(self._target, self._outputs(nodes), truth)
 
-    def _logits(self, nodes: Tensor) -> Tensor:
+    def _outputs(self, nodes: Tensor) -> Tensor:
         return self.head(self.encode().index_select(0, nodes))
 
 

@@ -1,18 +1,20 @@
-"""Dividing the labelled nodes into training, validation and test sets."""
+"""Dividing the labelled nodes or graphs into training, validation and test sets."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
 from pydantic import Field
 
-from runner.datasets.dataset import Labels, Split
+from runner.datasets.targets import Labels, Split
 from runner.errors import IncompatibleError, UserError
 
 Fraction: TypeAlias = Annotated[float, Field(gt=0, lt=1)]
 Shares: TypeAlias = Annotated[list[Fraction], Field(min_length=2, max_length=2)]  # train, val
-SplitChoice: TypeAlias = Literal["auto", "published", "random"] | Shares
+SplitChoice: TypeAlias = Literal["auto", "published", "full", "random", "twenty_per_class"] | Shares
 
 _DEFAULT_FRACTIONS = [0.6, 0.2]
+_PER_CLASS, _VALIDATING = 20, 500
 
 
 def choose_split(
@@ -27,16 +29,72 @@ def choose_split(
     """The split, and its name for the run's protocol."""
     if published and choice in ("auto", "published"):
         return published, "published split"
-    if choice == "published":
-        raise IncompatibleError("This dataset has no published split. Use task.split=random.")
-    train, val = choice if isinstance(choice, list) else _DEFAULT_FRACTIONS
-    name = f"{'stratified' if stratify else 'random'} {share_names(train, val)} split"
     strata = labels.rarest()
-    split = stratified_split(strata if stratify else strata.clip(max=0), train, val, seed)
-    for part, nodes in split._asdict().items():
-        if not len(nodes):
-            raise UserError(f"Too few labelled {of}: the {part} set is empty. Change task.split.")
-    return split, name
+    if published and choice == "full":
+        train_nodes = np.setdiff1d(np.flatnonzero(strata >= 0), np.append(*published[1:]))
+        return published._replace(
+            train=train_nodes
+        ), "published split, with all other nodes training"
+    if choice in ("published", "full"):
+        raise IncompatibleError("This dataset has no published split. Use task.split=random.")
+    if choice == "twenty_per_class":
+        name = f"random split of {_PER_CLASS} per class and {_VALIDATING} to validate"
+        split = _few_per_class(strata, seed)
+    else:
+        train, val = choice if isinstance(choice, list) else _DEFAULT_FRACTIONS
+        name = f"{'stratified' if stratify else 'random'} {share_names(train, val)} split"
+        split = stratified_split(strata if stratify else strata.clip(max=0), train, val, seed)
+    return _complete(split, of, "task.split"), name
+
+
+def choose_folds(
+    labels: Labels, published: Sequence[Split], count: int, seed: int
+) -> tuple[list[Split], str]:
+    """Each holds a tenth of its training graphs out to validate. One fold alone tests a tenth."""
+    if len(published) == 1 or (published and count == 1):
+        return [published[0]], "published split"
+    if len(published) == count:
+        return list(published), f"published {count}-fold cross-validation"
+    dealt, parts = (
+        _by_class(labels.rarest(), np.random.default_rng(seed)),
+        count if count > 1 else 10,
+    )
+    folds = []
+    for fold in range(count):
+        rest = np.delete(dealt, slice(fold, None, parts))
+        inner = slice(min(fold % 10, len(rest) - 1), None, 10)
+        split = Split.joining([(np.delete(rest, inner), rest[inner], dealt[fold::parts])])
+        folds.append(_complete(split, "graphs", "task.folds"))
+    return (
+        folds,
+        f"stratified {count}-fold cross-validation" if count > 1 else "stratified 81/9/10 split",
+    )
+
+
+def is_published(name: str) -> bool:
+    return name.startswith("published")
+
+
+def _by_class(classes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The labelled rows, each class's together and in random order."""
+    shuffled = rng.permutation(np.flatnonzero(classes >= 0))
+    return shuffled[np.argsort(classes[shuffled], kind="stable")]
+
+
+def _few_per_class(classes: np.ndarray, seed: int) -> Split:
+    rng = np.random.default_rng(seed)
+    dealt = _by_class(classes, rng)
+    trains = np.arange(len(dealt)) - np.searchsorted(classes[dealt], classes[dealt]) < _PER_CLASS
+    return Split.joining(
+        [(dealt[trains], *np.split(rng.permutation(dealt[~trains]), [_VALIDATING]))]
+    )
+
+
+def _complete(split: Split, of: str, setting: str) -> Split:
+    for part, rows in split._asdict().items():
+        if not len(rows):
+            raise UserError(f"Too few labelled {of}: the {part} set is empty. Change {setting}.")
+    return split
 
 
 def share_names(train: float, val: float) -> str:

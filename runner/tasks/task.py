@@ -2,21 +2,55 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar, cast
 
+import torch
 from torch import Tensor
 
 from runner.datasets.dataset import Dataset
 from runner.errors import IncompatibleError
-from runner.models.contracts import Encoder, PairScorer
+from runner.models.contracts import Encoder, GraphModel, PairScorer
 from runner.models.views import MERGED, View
 from runner.tasks.pair_scores import TypedScores
 from runner.trainer import GradientObjective
 
 Embeddings: TypeAlias = dict[str, Tensor]  # by node type, the target type first
-EncoderMaker: TypeAlias = Callable[[int | None], Encoder]  # from the width that the task wants
 Writer: TypeAlias = Callable[[Path], None]
+
+
+@dataclass(frozen=True)
+class EncoderMaker:
+    """Makes a model that the task's loss trains. A task that knows other kinds calls `make`."""
+
+    make: partial[Any]
+    view: View
+
+    @property
+    def kind(self) -> type:
+        return cast(type, self.make.func)
+
+    def __call__(self, out_dim: int | None, view: View | None = None) -> Encoder:
+        if not issubclass(self.kind, Encoder):
+            fix = "task=forecasting"
+            if issubclass(self.kind, GraphModel):
+                fix = "task=graph_classification or graph_regression, with its own readout"
+            raise IncompatibleError(f"This model makes no node embeddings. Use {fix}.")
+        return self.make(view or self.view, out_dim)
+
+
+class Fold(NamedTuple):
+    val: dict[str, float]
+    test: dict[str, float]
+    history: Sequence[dict[str, float]]
+    train_seconds: float
+
+
+def shuffled_batches(count: int, size: int) -> Sequence[Tensor]:
+    """Of about equal sizes, as a last batch of one would upset batch normalisation."""
+    return torch.randperm(count).tensor_split(-(-count // size))
 
 
 def by_type(output: Tensor, view: View) -> Embeddings:
@@ -26,7 +60,7 @@ def by_type(output: Tensor, view: View) -> Embeddings:
 class EncoderObjective(GradientObjective):
     """An encoder on its view, to which a task adds a head and a loss."""
 
-    def __init__(self, encoder: Encoder, view: View) -> None:
+    def __init__(self, encoder: Any, view: View) -> None:
         super().__init__()
         self.encoder, self.view = encoder, view
 
@@ -70,11 +104,21 @@ class Task(ABC, Generic[_Trained]):
     notes: Sequence[str] = ()
     ends: Sequence[str] = ()  # the node types of the pairs that it scores, if it does
     has_fixed_split = False  # whether every seed holds out the same data
+    makes_inputs = False  # whether `with_inputs` gives the nodes of any graph their features
+    single_split: Sequence[str] = ()  # overrides under which no validation data is ever tested
     fold = ""  # its name among its `folds`
 
     def folds(self) -> Iterator["Task[_Trained]"]:
         """Further splits, each of which trains a model of its own. A run's scores are the mean."""
         return iter(())
+
+    def rescored(self, folds: Mapping[str, Fold]) -> Mapping[str, Fold]:
+        """For a protocol whose scores depend on all the folds together."""
+        return folds
+
+    def with_inputs(self, dataset: Dataset) -> Dataset:
+        """A new graph, prepared as `training_data` was."""
+        return dataset
 
     @abstractmethod
     def objective(self, make_encoder: EncoderMaker, view: View) -> _Trained: ...

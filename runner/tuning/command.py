@@ -48,8 +48,10 @@ def tune(arguments: Sequence[str], catalogue: Catalogue) -> bool:
     searched = [each for each in asked if each not in own and each.is_sweep_override()]
     fixed = [str(each.input_line) for each in asked if each not in own + searched]
     base = Job.compose(fixed, catalogue.config_dir)
+    task = task_for(base)
+    fixed += [word for word in task.single_split if key_of(word) not in map(key_of, fixed)]
     space = _space(request, searched, base, catalogue)
-    if not task_for(base).has_fixed_split and base.plan.settings.split_seed is None:
+    if not task.has_fixed_split and base.plan.settings.split_seed is None:
         # Another seed's test set would hold some of the validation data that chose the settings.
         fixed = [w for w in fixed if key_of(w) != "split_seed"] + [
             f"split_seed={base.recording.seed}"

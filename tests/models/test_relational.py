@@ -8,7 +8,8 @@ import pytest
 import scipy.sparse as sp
 import torch
 
-from runner.datasets.dataset import NODE, Dataset, Labels, adjacency, both_ways, build_graph
+from runner.datasets.dataset import NODE, Dataset, adjacency, both_ways, build_graph
+from runner.datasets.targets import Labels
 from runner.models.features import SparseRows
 from runner.models.views.build import build_view
 from tests.support import assert_same_function, finished, plan, random_links, randomise, train

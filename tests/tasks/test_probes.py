@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer, scale
 
-from runner.datasets.dataset import Labels, Split
+from runner.datasets.targets import Labels, Split
 from runner.tasks.logistic import logistic_regression, tuned_logistic_regression
 from tests.support import plain, plan, read_rows, train
 

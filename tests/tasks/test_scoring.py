@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, average_precision_score, f1_score, roc_auc_score
 
-from runner.datasets.dataset import Labels, Split
+from runner.datasets.targets import Labels, Split
 from runner.errors import UserError
 from runner.tasks.metrics import classification_scores, modularity, ranking_scores
 from runner.tasks.probes import han_protocol_scores

@@ -1,0 +1,1 @@
+"""Methods that forecast a series on each node."""

@@ -1,0 +1,78 @@
+"""GIN. Xu, Hu, Leskovec and Jegelka, "How Powerful are Graph Neural Networks?", ICLR 2019.
+
+    h_i' = ReLU(BatchNorm(perceptron((1 + epsilon) h_i + sum over j in N(i) of h_j)))
+
+The perceptron has batch normalisation too. A graph's output is linear in the sums of its nodes'
+states at every depth, the inputs included; a node's output is the same map of its own states.
+
+Differences from the paper: `layers` does not count the input, and dropout acts on the sums, where
+the authors' code drops the outputs.
+"""
+
+import dgl
+import torch
+from pydantic import PositiveInt
+from torch import Tensor, nn
+
+from runner.models.contracts import Encoder, GraphModel
+from runner.models.features import Features
+from runner.models.layers.dropout import Dropout, DropoutRate
+from runner.models.layers.linear import Linear
+from runner.models.views import GraphView
+
+
+class GIN(Encoder, GraphModel):
+    def __init__(
+        self,
+        view: GraphView,
+        out_dim: int | None,
+        *,
+        dim: PositiveInt,
+        layers: PositiveInt,
+        dropout: DropoutRate,
+        learn_epsilon: bool,
+    ) -> None:
+        super().__init__(out_dim or dim)
+        widths = [view.features.shape[1]] + [dim] * (layers - 1)
+        self.layers = nn.ModuleList(GINLayer(width, dim, learn_epsilon) for width in widths)
+        self.dropout = Dropout(dropout)
+        self.from_inputs = Linear(widths[0], self.out_dim, bias=False)
+        self.from_states = Linear(layers * dim, self.out_dim)
+
+    def forward(self, view: GraphView) -> Tensor:
+        return self._output(view.features, self._states(view))
+
+    def of_graphs(self, view: GraphView) -> Tensor:
+        assert isinstance(view.features, Tensor)
+        pool = view.segments.sum
+        return self._output(pool(view.features), list(map(pool, self._states(view))))
+
+    def _states(self, view: GraphView) -> list[Tensor]:
+        states = [self.layers[0](view.graph, view.features)]
+        for layer in self.layers[1:]:
+            states.append(layer(view.graph, states[-1]))
+        return states
+
+    def _output(self, inputs: Features, states: list[Tensor]) -> Tensor:
+        return self.from_inputs(inputs) + self.from_states(self.dropout(torch.cat(states, dim=1)))
+
+
+class GINLayer(nn.Module):
+    """`dgl.nn.GINConv`, with its first linear map before the sum so that inputs may be sparse."""
+
+    def __init__(self, in_dim: int, dim: int, learn_epsilon: bool) -> None:
+        super().__init__()
+        self.epsilon = nn.Parameter(torch.zeros(())) if learn_epsilon else None
+        self.first = Linear(in_dim, dim, bias=False)
+        self.rest = nn.Sequential(
+            nn.BatchNorm1d(dim),
+            nn.ReLU(inplace=True),
+            Linear(dim, dim, bias=False),
+            nn.BatchNorm1d(dim),
+            nn.ReLU(inplace=True),
+        )
+
+    def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
+        z = self.first(x)
+        own = z if self.epsilon is None else (1 + self.epsilon) * z
+        return self.rest(own + dgl.ops.copy_u_sum(graph, z))

@@ -1,0 +1,79 @@
+"""Graph Networks. Battaglia et al., "Relational Inductive Biases, Deep Learning, and Graph Networks",
+2018, Algorithm 1.
+
+Edges, nodes and each whole graph have states e, h and u. A block updates them in turn:
+
+    e_ji += f_e([e_ji, h_j, h_i, u])
+    h_i  += f_h([sum over j of e_ji, h_i, u])
+    u    += f_u([mean of e, mean of h, u])
+
+Each f is a perceptron that ends in layer normalisation. e and h start as linear maps of the
+features, and u at zero. A graph's output is read from u and the sum of h.
+"""
+
+from typing import NamedTuple
+
+import dgl
+import torch
+from pydantic import PositiveInt
+from torch import Tensor, nn
+
+from runner.models.contracts import Encoder, GraphModel
+from runner.models.layers.linear import Linear
+from runner.models.layers.mixture import EdgeInputs
+from runner.models.layers.readout import perceptron
+from runner.models.segments import Segments
+from runner.models.views import EdgeView
+
+
+class States(NamedTuple):
+    edges: Tensor
+    nodes: Tensor
+    graphs: Tensor
+
+
+class GraphNetwork(Encoder, GraphModel):
+    def __init__(
+        self, view: EdgeView, out_dim: int | None, *, dim: PositiveInt, layers: PositiveInt
+    ) -> None:
+        super().__init__(out_dim or dim)
+        inputs = EdgeInputs(view)
+        self.edge_input = nn.Sequential(inputs, Linear(inputs.width, dim, bias=False))
+        self.node_input = Linear(view.features.shape[1], dim)
+        self.blocks = nn.ModuleList(Block(dim) for _ in range(layers))
+        self.output, self.readout = (
+            Linear(dim, self.out_dim),
+            perceptron(2 * dim, dim, self.out_dim),
+        )
+
+    def forward(self, view: EdgeView) -> Tensor:
+        return self.output(self.states(view).nodes)
+
+    def of_graphs(self, view: EdgeView) -> Tensor:
+        _, h, u = self.states(view)
+        return self.readout(torch.cat([u, view.segments.sum(h)], dim=1))
+
+    def states(self, view: EdgeView) -> States:
+        h, nodes = self.node_input(view.features), view.segments
+        # Edges are in the order of their receivers, so a graph's are consecutive too.
+        edges = Segments(nodes.owners[view.graph.edges()[1]].bincount(minlength=len(nodes.sizes)))
+        states = States(self.edge_input(view), h, h.new_zeros(len(nodes.sizes), h.shape[1]))
+        for block in self.blocks:
+            states = block(view.graph, edges, nodes, states)
+        return states
+
+
+class Block(nn.Module):
+    def __init__(self, dim: int) -> None:
+        super().__init__()
+        self.edge, self.node, self.graph = (
+            nn.Sequential(perceptron(parts * dim, dim, dim), nn.LayerNorm(dim))
+            for parts in (4, 3, 3)
+        )
+
+    def forward(self, graph: dgl.DGLGraph, edges: Segments, nodes: Segments, old: States) -> States:
+        e, h, u = old
+        ends = [h.index_select(0, end) for end in graph.edges()]
+        e = e + self.edge(torch.cat([e, *ends, edges.spread(u)], dim=1))
+        h = h + self.node(torch.cat([dgl.ops.copy_e_sum(graph, e), h, nodes.spread(u)], dim=1))
+        return States(e, h, u + self.graph(torch.cat([edges.mean(e), nodes.mean(h), u], dim=1)))

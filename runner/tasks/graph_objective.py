@@ -1,0 +1,83 @@
+"""The loss that trains a model on batches of whole graphs."""
+
+from collections.abc import Iterator
+from typing import Literal, TypeAlias
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from runner.datasets.dataset import GRAPH, Dataset
+from runner.datasets.targets import Split
+from runner.errors import IncompatibleError
+from runner.models.contracts import GraphModel
+from runner.models.layers.readout import Pooling, Readout
+from runner.models.views import GraphView, View
+from runner.models.views.batches import Batches
+from runner.tasks.targets import Answers, validation_scores
+from runner.tasks.task import Embeddings, EncoderMaker, EncoderObjective, shuffled_batches
+
+ReadoutChoice: TypeAlias = Literal["auto"] | Pooling
+
+_SCORED_AT_ONCE = 512
+
+
+class GraphObjective(EncoderObjective):
+    summary = "the graphs' labels trained the model"
+    batch_size = 64
+
+    def __init__(
+        self,
+        make_encoder: EncoderMaker,
+        view: View,
+        data: Dataset,
+        answers: Answers,
+        split: Split,
+        readout: ReadoutChoice,
+    ) -> None:
+        self._batches, self._target = _batches(data, view), answers.target(split.train)
+        training, width = self._batches(split.train), self._target.width
+        if readout == "virtual" and not training.graph.num_edges():
+            raise IncompatibleError("This model reads no edges, so a virtual node learns nothing.")
+        is_own = readout == "auto" and issubclass(make_encoder.kind, GraphModel)
+        encoder = make_encoder.make(training, width) if is_own else make_encoder(None, training)
+        super().__init__(encoder, view)
+        pooling = "sum" if readout == "auto" else readout
+        self.readout = None if is_own else Readout(pooling, encoder.out_dim, width)
+        self._train, self._train_truth = split.train, answers.truth[split.train]
+        self._val, self._val_truth = (
+            list(_in_turn(self._batches, split.val)),
+            answers.truth[split.val],
+        )
+
+    def losses(self) -> Iterator[Tensor]:
+        for places in shuffled_batches(len(self._train), self.batch_size):
+            outputs = self._outputs(self._batches(self._train[places.numpy()]))
+            loss = self._target.loss(outputs, self._train_truth[places])
+            yield loss if self.readout else loss + self.encoder.penalty
+
+    def validate(self) -> dict[str, float]:
+        outputs = torch.cat(list(map(self._outputs, self._val)))
+        return validation_scores(self._target, outputs, self._val_truth)
+
+    def embed(self, dataset: Dataset, view: View) -> Embeddings:
+        every = _in_turn(_batches(dataset, view), np.arange(len(dataset.ids_of(GRAPH))))
+        return {GRAPH: torch.cat(list(map(self._outputs, every)))}
+
+    def _outputs(self, batch: GraphView) -> Tensor:
+        if self.readout:
+            return self.readout(batch.segments, self.encoder(batch))
+        return self.encoder.of_graphs(batch)
+
+
+def _batches(data: Dataset, view: View) -> Batches:
+    if not isinstance(view, GraphView):
+        raise IncompatibleError(
+            "This model's view cannot be cut into batches of graphs. Use one such as gin or mpnn."
+        )
+    assert data.collection
+    return Batches(view, data.collection.graph_of)
+
+
+def _in_turn(batches: Batches, graphs: np.ndarray) -> Iterator[GraphView]:
+    return map(batches, np.array_split(graphs, -(-len(graphs) // _SCORED_AT_ONCE)))
