@@ -4,7 +4,16 @@ import sys
 from functools import partial
 from statistics import median
 
-from benchmarks import embedding, graph_level, loading, metapath2vec, neural, signed, sweeps, whole_runs
+from benchmarks import (
+    embedding,
+    graph_level,
+    loading,
+    metapath2vec,
+    neural,
+    signed,
+    sweeps,
+    whole_runs,
+)
 from benchmarks.processes import run_module
 from runner.catalogue import Table
 from runner.display import print_table

@@ -75,7 +75,7 @@ def monet(s: Settings, graph: dgl.DGLGraph, features: int, classes: int) -> nn.M
     degrees = edges[1].bincount().rsqrt()[edges].T
 
     def layer(in_dim: int, out_dim: int) -> nn.Module:
-        conv = _pyg().GMMConv(in_dim, out_dim, 2, s["kernels"], aggr="add", root_weight=False)
+        conv = _pyg().GMMConv(in_dim, out_dim, 2, s["kernels"], root_weight=False)
         place = nn.Linear(2, 2)
 
         def call(x: Tensor, _: bool) -> Tensor:

@@ -57,7 +57,7 @@ def with_degree_features(dataset: Dataset) -> Dataset:
 
 
 def with_virtual_nodes(dataset: Dataset) -> Dataset:
-    """Each graph gains a last node, with a feature of its own and an edge to and from all others."""
+    """Each graph gains a last node, with a feature of its own, linked both ways to all others."""
     assert dataset.collection
     graph_of, count = dataset.collection.graph_of, len(dataset.collection.ids)
     spokes = torch.tensor(np.stack([np.arange(len(graph_of)), len(graph_of) + graph_of]))

@@ -1,4 +1,4 @@
-"""Generated data for graph-level tasks, regression and forecasting. Each answer lies in the edges."""
+"""Generated data for graph-level tasks, regression and forecasting. The answers need edges."""
 
 from dataclasses import replace
 from itertools import pairwise

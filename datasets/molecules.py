@@ -12,7 +12,7 @@ _HEADER_LINES = 4
 def load(*, source: Source) -> Dataset:
     """An atom has its element and charge, and a bond its order. The coordinates are not read."""
     (path,) = source.fetch().values()
-    graph_of, elements, charges, bonds, values = list[int](), [], {}, [], []
+    graph_of, elements, charges, bonds, values = list[int](), [], dict[int, int](), [], []
     for graph, record in enumerate(path.read_text("utf-8").split("$$$$\n")[:-1]):
         lines, before = record.splitlines(), len(graph_of) - 1
         atoms, count = _fields(lines[_HEADER_LINES - 1], 2)

@@ -12,7 +12,7 @@ UNLABELLED = -1
 
 
 class Labels(NamedTuple):
-    """Per target node or graph, an index into `names` or UNLABELLED; or, multi-label, a row of booleans."""
+    """Per node or graph, an index into `names` or UNLABELLED; or, multi-label, a boolean row."""
 
     classes: np.ndarray
     names: Sequence[str]

@@ -42,7 +42,7 @@ def load_folder(*, folder: str | list[str] | None, value: PositiveInt) -> Datase
 
 
 def _by_part(paths: list[Path], folder: str) -> dict[str, Path]:
-    parts = {}
+    parts: dict[str, Path] = {}
     for part in *_REQUIRED, *_OPTIONAL:
         found = [
             path for path in paths if path.name.endswith(f"_{part}.txt") and path.name[0] != "."
@@ -51,7 +51,7 @@ def _by_part(paths: list[Path], folder: str) -> dict[str, Path]:
             raise UserError(f"{folder} holds two datasets: {found[0].name} and {found[1].name}.")
         if not found and part in _REQUIRED:
             raise UserError(f"{folder} has no file NAME_{part}.txt, as the TU layout requires.")
-        parts |= dict.fromkeys([part] * len(found), *found[:1])
+        parts |= {part: found[0]} if found else {}
     return parts
 
 

@@ -1,10 +1,12 @@
 """`make docs`: rewrite the tables that come from `conf/`, between `<!-- table: NAME -->` marks."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 from runner.catalogue import Catalogue, Table
 from runner.claims import Claim
+from runner.report.layout import number
 
 _MARKED = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 PAGES = sorted(Path(__file__).parent.glob("*.md"))
@@ -16,14 +18,15 @@ def claims_table() -> Table:
         claim = Claim.read(path)
         for metric, target in claim.metrics.items():
             if pin := target.pinned:
+                show = partial(number, metric=metric)
                 rows.append(
                     [
                         name + (" (quick)" if claim.quick else ""),
                         metric,
-                        f"{100 * target.published:.2f}" if target.published else "ahead",
-                        f"{100 * pin.mean:.2f} ± {100 * pin.sd:.2f}",
-                        str(len(claim.seeds)),
-                        f"{100 * pin.control:.2f} ({claim.control_name})",
+                        show(target.published) if target.published else "ahead",
+                        f"{show(pin.mean)} ± {show(pin.sd)}",
+                        str(len(claim.seeds)) + f", {claim.folds} folds" * (claim.folds > 1),
+                        f"{show(pin.control)} ({claim.control_name})",
                         claim.status(metric, pin.mean, pin.control),
                     ]
                 )

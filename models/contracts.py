@@ -50,7 +50,7 @@ class GraphModel(Model):
 
 
 class Forecaster(Model):
-    """Trained by the task's loss, and built as `Model(view, past_steps, future_steps, **settings)`."""
+    """Built as `Model(view, past_steps, future_steps, **settings)`, and trained by the task."""
 
     @abstractmethod
     def forward(self, view: Any, past: Tensor) -> Tensor:

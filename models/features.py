@@ -106,7 +106,7 @@ Features: TypeAlias = Tensor | SparseRows
 def dense_rows(features: Features, rows: np.ndarray) -> Tensor:
     if isinstance(features, SparseRows):
         return torch.from_numpy(features.matrix[rows].toarray())
-    return features.index_select(0, torch.from_numpy(rows))
+    return torch.from_numpy(features.numpy().take(rows, axis=0))
 
 
 def to_features(matrix: np.ndarray | sp.csr_array) -> Features:

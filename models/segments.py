@@ -9,6 +9,8 @@ import dgl
 import torch
 from torch import Tensor
 
+from runner.models.layers.sums import segment_sum
+
 
 @dataclass(frozen=True, eq=False)
 class Segments:
@@ -31,7 +33,7 @@ class Segments:
         return x.index_select(0, self.owners)
 
     def sum(self, x: Tensor) -> Tensor:
-        return dgl.ops.segment_reduce(self.sizes, x, "sum")
+        return segment_sum(self.sizes, x)
 
     def mean(self, x: Tensor) -> Tensor:
         return self.sum(x) / self.sizes.clamp(min=1)[:, None]

@@ -4,14 +4,14 @@ import math
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat, field_validator
+from pydantic import Field, NonNegativeFloat, PositiveInt, field_validator
 
 from runner.catalogue import read_yaml
 from runner.errors import UserError
+from runner.scores import direction
 from runner.settings import Section, check
 
 Status = Literal["reproduced", "short", "regressed"]
-Score = Annotated[float, Field(ge=-1, le=1)]
 
 _TOLERANCE = 0.01
 _CLUSTERING_TOLERANCE = 0.02
@@ -22,13 +22,13 @@ _ROUNDING = 5e-5  # pinned values have four decimals
 class Pin(Section):
     """What the claim measured when it was last accepted."""
 
-    mean: Score
+    mean: float
     sd: NonNegativeFloat
-    control: Score
+    control: float
 
 
 class Target(Section):
-    published: Score | None  # None: the paper's claim is to be ahead of the control
+    published: float | None  # None: the paper's claim is to be ahead of the control
     published_sd: NonNegativeFloat = 0.0
     pinned: Pin | None = None
 
@@ -44,6 +44,7 @@ class Claim(Section):
     source: str
     overrides: list[str]
     seeds: Annotated[list[int], Field(min_length=1)]
+    folds: PositiveInt = 1  # in each run; with one seed, their scores give the spread
     quick: bool = False
     control: Control | Annotated[list[Control], Field(min_length=1)]  # of several, the best counts
     metrics: Annotated[dict[str, Target], Field(min_length=1)]
@@ -54,6 +55,15 @@ class Claim(Section):
         if len(set(seeds)) < len(seeds):
             raise ValueError("each seed once")
         return seeds
+
+    @field_validator("metrics")
+    @classmethod
+    def _scores_are_fractions(cls, metrics: dict[str, Target]) -> dict[str, Target]:
+        for name, target in metrics.items():
+            pinned = [target.pinned.mean, target.pinned.control] if target.pinned else []
+            if direction(name) > 0 and max([target.published or 0, *pinned]) > 1:
+                raise ValueError(f"{name} as a fraction, less than or equal to 1")
+        return metrics
 
     @classmethod
     def read(cls, path: Path) -> "Claim":
@@ -71,15 +81,20 @@ class Claim(Section):
     def control_name(self) -> str:
         return "best of " * (len(self.controls) > 1) + ", ".join(c.name for c in self.controls)
 
+    @property
+    def samples(self) -> int:
+        """How many scores the standard deviation is of."""
+        return len(self.seeds) if len(self.seeds) > 1 else self.folds
+
     def status(self, metric: str, mean: float, control: float) -> Status:
-        target = self.metrics[metric]
+        target, sign = self.metrics[metric], direction(metric)
         if target.pinned:
             # The noise of a difference between two means over this many seeds.
-            noise = _STANDARD_ERRORS * target.pinned.sd * math.sqrt(2 / len(self.seeds))
-            if mean < target.pinned.mean - noise - _ROUNDING:
+            noise = _STANDARD_ERRORS * target.pinned.sd * math.sqrt(2 / self.samples)
+            if sign * (target.pinned.mean - mean) > noise + _ROUNDING:
                 return "regressed"
         if target.published is None:
-            return "reproduced" if mean > control else "short"
+            return "reproduced" if sign * (mean - control) > 0 else "short"
         tolerance = _CLUSTERING_TOLERANCE if metric in ("nmi", "ari") else _TOLERANCE
-        shortfall = round(target.published - mean, 9)
+        shortfall = round(sign * (target.published - mean), 9)
         return "reproduced" if shortfall <= max(tolerance, target.published_sd) else "short"

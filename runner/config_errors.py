@@ -40,7 +40,7 @@ def _retell(error: Exception, catalogue: Catalogue) -> str:
     if ambiguous := re.match("Ambiguous value for argument '(.*)'", str(error)):
         return f"{ambiguous[1]} has several values. Add -m to sweep, or write [a,b] for a list."
     if unknown := re.match(r"Could not override '(.*)'\.\nTo append", str(error)):
-        if unknown[1] in ("dataset.edges", "dataset.nodes"):
+        if unknown[1] in ("dataset.edges", "dataset.nodes", "dataset.graphs", "dataset.series"):
             return f"{unknown[1]} is a setting for your own files. Add dataset=files."
         section = getattr(error.__cause__, "parent_node", None)
         known = map(str, section) if isinstance(section, DictConfig) else ()

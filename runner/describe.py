@@ -15,7 +15,7 @@ from runner.datasets.dataset import Dataset
 from runner.display import print_table
 from runner.errors import UserError
 from runner.job import Job
-from runner.models.contracts import PairScorer
+from runner.models.contracts import Encoder, Forecaster, GraphModel, PairScorer
 from runner.models.views.build import READINGS
 from runner.profile.structure import profile
 from runner.settings import bind, locate
@@ -66,6 +66,14 @@ def _fitting_models(dataset: Dataset, catalogue: Catalogue) -> Table:
             verdict = "no: needs features"
         elif isinstance(kind, type) and issubclass(kind, PairScorer):
             verdict = "yes, for link_prediction"
+        elif isinstance(kind, type) and issubclass(kind, Forecaster):
+            verdict = "yes, for forecasting" if dataset.series else "no: needs a series"
+        elif (
+            isinstance(kind, type)
+            and issubclass(kind, GraphModel)
+            and not issubclass(kind, Encoder)
+        ):
+            verdict = "yes, for whole graphs" if dataset.collection else "no: needs many graphs"
         else:
             ignored = has_features and not READINGS[reads].has_features
             verdict = "yes, ignoring the features" if ignored else "yes"

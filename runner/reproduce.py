@@ -13,6 +13,7 @@ from runner.files import new_name, write_sheet
 from runner.job import Job, Origin
 from runner.overrides import is_override, key_of
 from runner.records import Record
+from runner.scores import direction
 
 _log = logging.getLogger(__name__)
 
@@ -103,8 +104,10 @@ def _judge(
                 f"Claim {name}: no score is called {metric}. {suggest(metric, record.test)}"
             )
     values = [record.test[metric] for record in runs]
-    mean, sd = statistics.fmean(values), statistics.stdev(values) if seeds > 1 else None
-    control = max(statistics.fmean(run.test[metric] for run in records) for records in controls)
+    samples = values if seeds > 1 else runs[0].findings.get(f"test_{metric}_by_fold", {}).values()
+    mean, sd = statistics.fmean(values), statistics.stdev(samples) if len(samples) > 1 else None
+    means = (statistics.fmean(run.test[metric] for run in records) for records in controls)
+    control = max(means, key=lambda score: direction(metric) * score)
     status = claim.status(metric, mean, control)
     return Verdict(name, metric, published, mean, sd, seeds, control, status)
 

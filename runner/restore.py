@@ -13,10 +13,11 @@ import torch
 from runner.catalogue import GROUPS, Catalogue, read_yaml
 from runner.checkpoints import DAMAGED
 from runner.datasets.dataset import Dataset, Relation
+from runner.datasets.user.collection import with_edge_flags
 from runner.errors import IncompatibleError, UserError
 from runner.job import Job
 from runner.learners import Learner, join
-from runner.models.views import AttributedView, RelationView, View
+from runner.models.views import AttributedView, EdgeView, RelationView, View
 from runner.models.views.build import READINGS
 from runner.pipeline import score_once, task_for, view_for
 from runner.records import CONFIG_FILE, WEIGHTS_FILE, Record, read_record
@@ -25,6 +26,8 @@ from runner.store import Store
 from runner.tasks.edge_classification import EdgeClassification
 from runner.tasks.pair_scores import ANY_TYPE
 from runner.tasks.task import Embeddings, Outcome, PairReadout, Task
+
+_PATH_KEYS = "edges", "nodes", "graphs", "series"
 
 
 @dataclass(frozen=True)
@@ -76,21 +79,22 @@ class Restored:
     def embed_new(self, settings: Mapping[str, Any]) -> tuple[Dataset, Embeddings]:
         """The graph that these dataset settings change the run's into, and its embeddings."""
         old, model = self.task.training_data, self.record.model
-        if not self.record.files:
-            raise IncompatibleError("Only a run on your own files can take a new graph.")
+        if "edges" not in self.job.config["dataset"]:
+            raise IncompatibleError("Only a run on dataset=files can take a new graph.")
         if not READINGS[self.job.plan.declaration.reads].has_features:
             raise IncompatibleError(
                 f"{model} knows only the nodes and edges that it was trained on.\n"
                 "Run it on the new graph, or train a model that reads features, such as graphsage."
             )
         needed = {*self.embeddings, *getattr(self.view, "starts", {}).values()}
-        if lacking := sorted(needed - old.encodings.keys()):
+        if (lacking := sorted(needed - old.encodings.keys())) and not self.task.makes_inputs:
             raise IncompatibleError(
                 f"This run learned an input for each {' and '.join(lacking)} that it saw, so it "
                 "cannot take a new graph.\nTrain it with feature columns in dataset.nodes."
             )
         section = (
             self.job.config["dataset"]
+            | {"graphs": None}  # the old graphs' labels say nothing of new ones
             | dict(settings)
             | {
                 "target": old.target,
@@ -108,7 +112,8 @@ class Restored:
             raise UserError(
                 f"The new graph must have the node types {', '.join(old.graph.ntypes)}."
             )
-        uses_columns = isinstance(self.view, AttributedView) or isinstance(
+        new_data = with_edge_flags(new_data, old.edge_columns)
+        uses_columns = isinstance(self.view, AttributedView | EdgeView) or isinstance(
             self.task, EdgeClassification
         )
         if uses_columns and (new_data.edge_types, new_data.edge_columns) != (
@@ -121,7 +126,7 @@ class Restored:
             raise UserError(
                 f"The new graph must have these edges and features: {'; '.join(wanted)}."
             )
-        new_data = new_data.encoded(old.encodings)
+        new_data = self.task.with_inputs(new_data.encoded(old.encodings))
         view = view_for(self.job.plan, new_data)
         by_edge_type = isinstance(readout := self.outcome.readout, PairReadout) and (
             ANY_TYPE not in readout.scores(self.embeddings)
@@ -160,4 +165,6 @@ def _with_paths(section: Mapping[str, Any], kept: Mapping[str, Path]) -> dict[st
             return [swapped(item) for item in value]
         return str(kept[value]) if isinstance(value, str) and value in kept else value
 
-    return {key: swapped(v) if key in ("edges", "nodes") else v for key, v in section.items()}
+    paths = {key: swapped(section[key]) for key in section.keys() & _PATH_KEYS}
+    folder = {"folder": list(map(str, kept.values()))} if kept and "folder" in section else {}
+    return {**section, **paths, **folder}

@@ -8,6 +8,8 @@ about:
 _target_: runner.datasets.user.load.load
 edges: null  # a path; a list of them; or, by relation, a path or {path, source, target}
 nodes: null  # a path, or one for each node type
+graphs: null  # with a graph column: a table of each graph's label
+series: null  # a table with a row for each time and a column for each node
 directed: false
 bipartite: false
 target: null  # the node type that tasks are about; null: the labelled one, or the first source's
@@ -31,6 +33,7 @@ columns:
   split: null
   type: null
   label: null
+  graph: null
 ignore: []
 categories: []  # columns whose numbers are codes
 label_separators: "|;"

@@ -9,6 +9,7 @@ model:
   dim: 64
   hidden: 512
   hops: 1
+  variances: false
 
 train:
   epochs: 100

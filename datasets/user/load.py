@@ -9,7 +9,8 @@ import polars as pl
 from pydantic import BaseModel, ConfigDict
 
 from runner.datasets.dataset import Dataset, Metapaths
-from runner.datasets.user.edges import EdgeGroup
+from runner.datasets.user.collection import GRAPH, collection, separate
+from runner.datasets.user.edges import SOURCE, TARGET, EdgeGroup
 from runner.datasets.user.graph import build_relations, feature_columns, to_dgl
 from runner.datasets.user.metapaths import derive_metapaths
 from runner.datasets.user.node_types import bipartite_ends, edge_groups
@@ -18,15 +19,23 @@ from runner.datasets.user.nodes import (
     LABEL,
     SPLIT,
     TYPE,
+    VALUE,
     has_labels,
-    labels_and_split,
     node_rows,
+    targets,
 )
 from runner.datasets.user.numbering import number_nodes
 from runner.datasets.user.options import TableOptions, simplified
+from runner.datasets.user.series import readings
 from runner.datasets.user.snapshots import Count, Period, snapshot_starts
 from runner.datasets.user.summary import summary
-from runner.datasets.user.table import Table, read_edge_table, read_node_table
+from runner.datasets.user.table import (
+    Table,
+    read_edge_table,
+    read_graph_table,
+    read_node_table,
+    read_series_table,
+)
 from runner.errors import UserError, suggest
 from runner.files import fingerprint
 
@@ -52,25 +61,39 @@ def load(
     large_metapaths: Literal["sample", "drop"] = "drop",
     snapshots: Count = None,
     period: Period = None,
+    graphs: str | None = None,
+    series: str | None = None,
     **options: Unpack[TableOptions],
 ) -> Dataset:
     edge_files = list(_edge_files(edges))
     node_files = (
         dict[str | None, str](nodes) if isinstance(nodes, dict) else {None: nodes} if nodes else {}
     )
-    paths = [*(path for _, path, _ in edge_files), *node_files.values()]
+    paths = [
+        *(path for _, path, _ in edge_files),
+        *node_files.values(),
+        *filter(None, [graphs, series]),
+    ]
     files = {path: fingerprint(Path(path).expanduser()) for path in paths}
     # A number says nothing of which table it means, and these two roles are in both.
     columns = {
         role: name
         for role, name in options["columns"].items()
-        if not (nodes and role in ("label", "type") and isinstance(name, int))
+        if not ((nodes or graphs) and role in ("label", "type") and isinstance(name, int))
     }
     for_edges: TableOptions = {**options, "columns": columns}
     edge_tables = [read_edge_table(Path(path).expanduser(), for_edges) for _, path, _ in edge_files]
     node_tables = [read_node_table(Path(p).expanduser(), options) for p in node_files.values()]
+    graph_table = read_graph_table(Path(graphs).expanduser(), options) if graphs else None
+    series_table = read_series_table(Path(series).expanduser(), options) if series else None
     if strict:
-        _require_named_columns(options, [*edge_tables, *node_tables])
+        every = [*edge_tables, *node_tables, *filter(None, [graph_table, series_table])]
+        _require_named_columns(options, every)
+    if is_collection := bool(graphs) or any(GRAPH in table.roles for table in edge_tables):
+        graph_table = separate(edge_tables, node_tables, graph_table)
+    else:
+        for table in node_tables:
+            table.others += [table.roles.pop(GRAPH)] if GRAPH in table.roles else []
 
     parts = [
         node_rows(*pair, label_separators) for pair in zip(node_tables, node_files, strict=True)
@@ -91,25 +114,36 @@ def load(
         for part in parts
         for (kind,), rows in part.with_columns(untyped).partition_by(TYPE, as_dict=True).items()
     }
-    numbered = number_nodes(groups, by_type)
+    read = readings(series_table, _sole_type_ids(groups)) if series_table else None
+    numbered = number_nodes(groups, by_type, [pl.Series(read.values.columns)] if read else [])
     starts = snapshot_starts((group.rows for group in groups), snapshots, period)
     relations, counts = build_relations(groups, numbered.numberings, directed, starts)
     if not counts["edges"]:
         raise UserError(f"{paths[0]} has no edge between two different nodes.")
     graph, edge_classes = to_dgl(relations, numbered.numberings)
     target = _target_type(target, groups, by_type)
-    labels, split, notes = labels_and_split(numbered.tables.get(target, blank))
+    labels, values, split, notes = targets(numbered.tables.get(target, blank))
+    many = None
+    if is_collection:
+        if len(graph.ntypes) > 1:
+            raise UserError("The graphs of a collection have one type of node.")
+        many, more = collection(numbered.numberings[target].ids, graph_table, label_separators)
+        notes += more
+    notes += read.notes if read else []
 
     dataset = Dataset(
         graph,
         target=target,
         labels=labels,
+        values=values,
+        collection=many,
+        series=read.for_nodes(numbered.numberings[target]) if read else None,
         split=split,
         ids={kind: numbering.ids.to_list() for kind, numbering in numbered.numberings.items()},
         attributes={
             kind: attributes
             for kind, rows in numbered.tables.items()
-            if (attributes := rows.drop(ID, TYPE, LABEL, SPLIT, strict=False)).width
+            if (attributes := rows.drop(ID, TYPE, LABEL, SPLIT, VALUE, strict=False)).width
         },
         edge_classes=edge_classes,
         edge_columns={name: feature_columns(rows) for (_, name, _), rows in relations.items()},
@@ -152,6 +186,12 @@ def _require_named_columns(options: TableOptions, tables: Sequence[Table]) -> No
             raise UserError(
                 f"dataset.{key}: no column is called {name}. {suggest(str(name), names)}"
             )
+
+
+def _sole_type_ids(groups: Sequence[EdgeGroup]) -> pl.Series:
+    if len({kind for group in groups for kind in group.ends}) > 1:
+        raise UserError("dataset.series needs a graph with one type of node.")
+    return pl.concat([group.rows[end].unique() for group in groups for end in (SOURCE, TARGET)])
 
 
 def _target_type(

@@ -1,6 +1,6 @@
 """What a table of nodes says: types, labels, splits and attributes."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,7 +11,7 @@ from runner.datasets.user.values import is_numeric, numbers
 from runner.errors import UserError
 
 # In brackets, to keep clear of the names of attributes.
-ID, LABEL, SPLIT, TYPE = "(id)", "(label)", "(split)", "(type)"
+ID, LABEL, SPLIT, TYPE, VALUE = "(id)", "(label)", "(split)", "(type)", "(value)"
 
 _PARTS = {"training": "train", "valid": "val", "validation": "val", "dev": "val", "testing": "test"}
 _MOST_CLASSES = 2000
@@ -49,7 +49,25 @@ def node_rows(table: Table, kind: str | None, label_separators: str) -> pl.DataF
             text = text.str.replace_all(mark, "\0", literal=True)
         stripped = text.str.split("\0").list.eval(pl.element().str.strip_chars())
         rows = rows.with_columns(stripped.list.filter(pl.element() != "").alias(LABEL))
+        rows = rows.with_columns(_as_values(table, rows[LABEL], first.all()))
     return rows.filter(first)
+
+
+def _as_values(table: Table, labels: pl.Series, is_each_once: bool) -> list[pl.Series]:
+    """Labels that are all numbers can also be regressed."""
+    column = table.roles["label"]
+    if not (is_numeric(table, column) and (is_each_once or labels.list.n_unique().max() == 1)):
+        return []
+    try:
+        return [numbers(table, column).alias(VALUE)]
+    except UserError:
+        if _is_past_classes(labels.explode().drop_nulls()):
+            raise
+        return []
+
+
+def _is_past_classes(labels: pl.Series) -> bool:
+    return labels.n_unique() > _MOST_CLASSES or labels.n_unique() == len(labels) > _FEWEST_NAMES
 
 
 def _attributes(table: Table) -> dict[str, pl.Series]:
@@ -82,18 +100,34 @@ def has_labels(rows: pl.DataFrame) -> bool:
     return LABEL in rows.columns and bool(rows[LABEL].list.len().sum())
 
 
-def labels_and_split(rows: pl.DataFrame) -> tuple[Labels | None, Split | None, Sequence[str]]:
-    """Also gives what the user should know of the split."""
+class Targets(NamedTuple):
+    labels: Labels | None
+    values: np.ndarray | None
+    split: Split | None
+    notes: list[str]  # what the user should know of the split
+
+
+def targets(rows: pl.DataFrame, of: str = "nodes") -> Targets:
     if not has_labels(rows):
-        return None, None, []
-    labels = _labels(rows[LABEL])
-    return labels, *(_split(rows[SPLIT], labels) if SPLIT in rows.columns else (None, []))
+        return Targets(None, None, None, [])
+    values = (
+        rows[VALUE].to_numpy(writable=True)
+        if VALUE in rows.columns and rows[VALUE].count()
+        else None
+    )
+    if values is not None and _is_past_classes(rows[LABEL].filter(~np.isnan(values)).explode()):
+        labels, known = None, ~np.isnan(values)
+    else:
+        labels = _labels(rows[LABEL])
+        known = labels.rarest() != UNLABELLED
+    split, notes = _split(rows[SPLIT], known, of) if SPLIT in rows.columns else (None, [])
+    return Targets(labels, values, split, notes)
 
 
 def _labels(lists: pl.Series) -> Labels:
     pairs = lists.to_frame().with_row_index("node").explode(LABEL).drop_nulls().unique()
     names = pairs[LABEL].unique().sort().to_list()
-    if len(names) > _MOST_CLASSES or len(names) == len(pairs) > _FEWEST_NAMES:
+    if _is_past_classes(pairs[LABEL]):
         raise UserError(
             f"The label column has {len(names):,} different values, such as {names[0]!r}: too many "
             "for classes.\nChoose another with dataset.columns.label=NAME, or say "
@@ -109,16 +143,15 @@ def _labels(lists: pl.Series) -> Labels:
     return Labels(sole, names)
 
 
-def _split(parts: pl.Series, labels: Labels) -> tuple[Split | None, Sequence[str]]:
-    labelled = labels.rarest() != UNLABELLED
+def _split(parts: pl.Series, labelled: np.ndarray, of: str) -> tuple[Split | None, list[str]]:
     train, val, test = (
         np.flatnonzero(parts.eq_missing(part).to_numpy() & labelled) for part in Split._fields
     )
     if len(train) + bool(len(val)) < 2 or not (len(train) and len(test)):
-        return None, ["Ignored: the split column, as it lacks labelled train or test nodes."]
+        return None, [f"Ignored: the split column, as it lacks labelled train or test {of}."]
     notes = []
     if not len(val):
         count = max(1, round(_VALIDATION_SHARE * len(train)))
         val, train = map(np.sort, np.split(np.random.default_rng(0).permutation(train), [count]))
-        notes.append(f"The split has no val nodes, so {count:,} of its train nodes validate.")
+        notes.append(f"The split has no val {of}, so {count:,} of its train {of} validate.")
     return Split(train, val, test), notes

@@ -43,7 +43,12 @@ class Nodes(NamedTuple):
     unlinked: list[str]  # ids that only the tables of nodes have
 
 
-def number_nodes(groups: Sequence[EdgeGroup], tables: Mapping[str, pl.DataFrame]) -> Nodes:
+def number_nodes(
+    groups: Sequence[EdgeGroup],
+    tables: Mapping[str, pl.DataFrame],
+    further: Sequence[pl.Series] = (),
+) -> Nodes:
+    """`further` holds more ids of a graph with one type."""
     ends = [pair for g in groups for pair in zip(g.ends, g.rows[SOURCE, TARGET], strict=True)]
     kinds = sorted({*(kind for kind, _ in ends), *tables})
     if len(kinds) > _MOST_NODE_TYPES:
@@ -55,10 +60,10 @@ def number_nodes(groups: Sequence[EdgeGroup], tables: Mapping[str, pl.DataFrame]
     for kind in kinds:
         linked = [column.unique() for end, column in ends if end == kind]
         if kind not in tables:
-            nodes.numberings[kind] = Numbering(linked)
+            nodes.numberings[kind] = Numbering([*linked, *further])
             continue
         rows = tables[kind]
-        nodes.numberings[kind] = numbering = Numbering([rows[ID], *linked])
+        nodes.numberings[kind] = numbering = Numbering([rows[ID], *linked, *further])
         places = pl.repeat(None, len(numbering.ids), dtype=pl.UInt32, eager=True)
         places.scatter(numbering(rows[ID]), np.arange(len(rows)))
         nodes.tables[kind] = rows.select(pl.all().gather(places))

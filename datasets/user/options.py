@@ -8,7 +8,7 @@ from typing_extensions import TypedDict  # the one that pydantic can check on Py
 
 Role: TypeAlias = Literal[
     "source", "target", "source_type", "target_type", "weight", "sign", "time", "until", "event",
-    "id", "split", "type", "label",
+    "id", "split", "type", "label", "graph",
 ]  # fmt: skip
 ColumnName: TypeAlias = str | int  # without a header, columns count from 1
 
@@ -17,6 +17,7 @@ _ENDS = {
     "target": ("target", "dst", "tgt", "dest", "destination", "to", "tail", "end"),
 }
 _ID_SUFFIXES = ("", "id", "node", "nodeid")
+_GRAPH = "graph", "graphid"
 
 # Each role's usual names, the likeliest first.
 EDGE_ROLES: dict[Role, tuple[str, ...]] = {
@@ -31,12 +32,22 @@ EDGE_ROLES: dict[Role, tuple[str, ...]] = {
     "event": (),
     "type": ("type", "relation"),
     "label": ("label",),
+    "graph": _GRAPH,
 }
 NODE_ROLES: dict[Role, tuple[str, ...]] = {
     "id": ("id", "nodeid", "node"),
     "label": ("label", "labels"),
     "split": ("split",),
     "type": ("type", "nodetype"),
+    "graph": _GRAPH,
+}
+GRAPH_ROLES: dict[Role, tuple[str, ...]] = {
+    "id": (*_GRAPH, "id"),
+    "label": NODE_ROLES["label"],
+    "split": NODE_ROLES["split"],
+}
+SERIES_ROLES: dict[Role, tuple[str, ...]] = {
+    "time": (*EDGE_ROLES["time"], "date", "datetime", "step")
 }
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import polars as pl
 
 from runner.datasets.dataset import Dataset
@@ -51,6 +52,8 @@ def summary(
         several = ", some with several" * labels.is_multi
         classes = f"{len(labels.names)} classes: {_some(labels.names)}"
         yield f"Labels on {count:,} nodes{several}; {classes}."
+    elif dataset.values is not None:
+        yield f"Labels on {np.isfinite(dataset.values).sum():,} nodes; they are numbers."
 
 
 def _float_twins(ids: pl.Series) -> pl.Series:

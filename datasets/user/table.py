@@ -11,7 +11,16 @@ from pathlib import Path
 import polars as pl
 import polars.selectors as cs
 
-from runner.datasets.user.options import EDGE_ROLES, NODE_ROLES, Role, TableOptions, simplified
+from runner.datasets.user.options import (
+    EDGE_ROLES,
+    GRAPH_ROLES,
+    NODE_ROLES,
+    SERIES_ROLES,
+    ColumnName,
+    Role,
+    TableOptions,
+    simplified,
+)
 from runner.datasets.user.text import read_cells
 from runner.errors import UserError
 
@@ -81,9 +90,23 @@ def read_node_table(path: Path, options: TableOptions) -> Table:
     return _read(path, options, NODE_ROLES, ("id",))
 
 
+def read_graph_table(path: Path, options: TableOptions) -> Table:
+    columns = options["columns"].copy()
+    columns["id"] = columns.get("graph")
+    return _read(path, {**options, "columns": columns}, GRAPH_ROLES, ("id",))
+
+
+def read_series_table(path: Path, options: TableOptions) -> Table:
+    """Its header holds ids, so nothing else could show that it is one."""
+    columns: dict[Role, ColumnName | None] = {"time": options["columns"].get("time")}
+    return _read(path, {**options, "header": True, "columns": columns}, SERIES_ROLES, ("time",))
+
+
 def _read(
     path: Path, options: TableOptions, usual: Mapping[Role, Sequence[str]], keys: Sequence[Role]
 ) -> Table:
+    # A stored run's settings may not know of the role, and its data must read as it did.
+    usual = {r: names for r, names in usual.items() if r != "graph" or r in options["columns"]}
     mapped = {
         role: simplified(name) for role, name in options["columns"].items() if name is not None
     }

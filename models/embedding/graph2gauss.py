@@ -6,7 +6,8 @@ one beyond, and for each nearer j and farther k among them lowers
 
     E_ij ** 2 + exp(-E_ik)
 
-The embedding is the mean. Tasks score it with their own probe, where the paper ranks links by -E.
+The embedding is the mean, and with `variances` they follow it. `task.probe=gaussian` then ranks
+links by -E, as the paper does.
 """
 
 from collections.abc import Iterator
@@ -40,6 +41,7 @@ class Graph2Gauss(SelfSupervised):
         dim: PositiveInt,
         hidden: PositiveInt,
         hops: Annotated[int, Field(ge=1, le=10)],
+        variances: bool,
     ) -> None:
         super().__init__()
         require_edges(view.graph.num_edges())
@@ -54,10 +56,11 @@ class Graph2Gauss(SelfSupervised):
             self._rings.append(reached > within)
             within = reached
         self._beyond = PairSpace(within, same_nodes=False)
+        self.variances = variances
         self.encoder = perceptron(view.features.shape[1], hidden, 2 * dim)
 
     def forward(self, view: GraphView) -> Tensor:
-        return self.gaussians(view)[0]
+        return torch.cat(self.gaussians(view)[: 1 + self.variances], dim=1)
 
     def gaussians(self, view: GraphView) -> tuple[Tensor, Tensor]:
         mean, raw = self.encoder(view.features).chunk(2, dim=1)

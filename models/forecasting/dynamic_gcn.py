@@ -1,5 +1,5 @@
-"""Dynamic GCN. Manessi, Rozza and Manzo, "Dynamic Graph Convolutional Networks", Pattern Recognition
-2020: its concatenating variant, CD-GCN.
+"""Dynamic GCN. Manessi, Rozza and Manzo, "Dynamic Graph Convolutional Networks", Pattern
+Recognition 2020: its concatenating variant, CD-GCN.
 
     Z_t = [X_t, ReLU(S X_t W + b)],  S GCN's matrix, with the same W at every step
 

@@ -73,6 +73,8 @@ class Block(nn.Module):
 class GatedConvolution(nn.Module):
     """Of [nodes, windows, steps, channels]. X is padded with zeros to the width of P."""
 
+    skip: Tensor
+
     def __init__(self, in_dim: int, dim: int, window: int) -> None:
         super().__init__()
         self.linear, self.window = nn.Linear(window * in_dim, 2 * dim), window

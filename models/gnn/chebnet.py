@@ -1,5 +1,5 @@
-"""ChebNet. Defferrard, Bresson and Vandergheynst, "Convolutional Neural Networks on Graphs with Fast
-Localized Spectral Filtering", NeurIPS 2016.
+"""ChebNet. Defferrard, Bresson and Vandergheynst, "Convolutional Neural Networks on Graphs with
+Fast Localized Spectral Filtering", NeurIPS 2016.
 
     H' = ReLU(sum over k <= order of T_k(L) H W_k + b),  L = -D^-1/2 A D^-1/2
 

@@ -63,7 +63,8 @@ def sampled_layers(
 ) -> tuple[np.ndarray, list[SparseRows]]:
     """The nodes that the lowest reads, and from it upwards each layer's unbiased estimate of S."""
     scaled, choice = _importance(graph)
-    nodes, matrices = slice(None), list[SparseRows]()
+    nodes: np.ndarray | slice = slice(None)
+    matrices: list[SparseRows] = []
     for _ in range(layers):
         drawn, times = np.unique(choice.draw(samples, draw_seed()), return_counts=True)
         columns = scaled[:, drawn]

@@ -6,13 +6,13 @@ Differences from the paper: the first state is a linear map of the features, whi
 it, and all edges have one type.
 """
 
-import dgl
 from pydantic import PositiveInt
 from torch import Tensor, nn
 
 from runner.models.contracts import Encoder
 from runner.models.layers.dropout import Dropout, DropoutRate
 from runner.models.layers.linear import Linear
+from runner.models.layers.sums import neighbour_sum
 from runner.models.views import GraphView
 
 
@@ -34,5 +34,5 @@ class GGNN(Encoder):
     def forward(self, view: GraphView) -> Tensor:
         h = self.input(self.dropout(view.features))
         for _ in range(self.steps):
-            h = self.update(dgl.ops.copy_u_sum(view.graph, self.message(h)), h)
+            h = self.update(neighbour_sum(view.graph, self.message(h)), h)
         return self.output(self.dropout(h))

@@ -1,4 +1,5 @@
-"""JK-Net. Xu et al., "Representation Learning on Graphs with Jumping Knowledge Networks", ICML 2018.
+"""JK-Net. Xu et al., "Representation Learning on Graphs with Jumping Knowledge Networks",
+ICML 2018.
 
 A linear layer reads what all the GCN layers made of a node: side by side (`concat`), the largest of
 each channel (`max`), or their mean under the attention of a bidirectional LSTM (`lstm`).

@@ -2,9 +2,11 @@
 CVPR 2017.
 
     u_ij = tanh([degree(j)^-1/2, degree(i)^-1/2] U + c)
-    h_i' = ReLU(sum over j in N(i) + {i} and kernels k of exp(-|(u_ij - mu_k) / sigma_k|^2 / 2) h_j W_k + b)
+    w_k  = exp(-|(u_ij - mu_k) / sigma_k|^2 / 2)
+    h_i' = ReLU(mean over j in N(i) + {i} of the sum over kernels k of w_k h_j W_k, + b)
 
-Degrees count the self-loop.
+Degrees count the self-loop. Difference from the paper: it sums over j, which lets a hub's state
+grow with its degree.
 """
 
 from functools import partial
@@ -18,6 +20,7 @@ from torch import Tensor, nn
 from runner.models.features import Features
 from runner.models.graphs import once_per_graph, with_self_loops
 from runner.models.layers.mixture import Mixture
+from runner.models.layers.propagation import inverse_degrees
 from runner.models.layers.stack import Stack, StackOptions
 from runner.models.views import GraphView
 
@@ -50,7 +53,8 @@ class MoNetLayer(nn.Module):
         distinct, of_edges = _degree_pairs(looped)
         gaps = (self.coordinates(distinct).tanh()[:, None] - self.means) * self.inverse_sds
         weights = (-0.5 * gaps.square().sum(2)).exp()
-        return self.mixture(looped, x, weights.index_select(0, of_edges)) + self.bias
+        summed = self.mixture(looped, x, weights.index_select(0, of_edges))
+        return torch.addcmul(self.bias, summed, inverse_degrees(looped))
 
 
 @once_per_graph

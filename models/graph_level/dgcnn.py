@@ -11,9 +11,9 @@ Difference from the paper: as in the authors' code, earlier channels do not brea
 """
 
 import math
+from itertools import pairwise
 from typing import Annotated
 
-import dgl
 import torch
 from pydantic import Field, PositiveInt
 from torch import Tensor, nn
@@ -22,6 +22,7 @@ from runner.models.contracts import GraphModel
 from runner.models.layers.dropout import DropoutRate
 from runner.models.layers.linear import Linear
 from runner.models.layers.readout import perceptron
+from runner.models.layers.sums import neighbour_sum
 from runner.models.segments import Segments
 from runner.models.views import GraphView
 
@@ -43,7 +44,8 @@ class DGCNN(GraphModel):
         sizes = view.segments.sizes.sort().values
         self.k = max(_LEAST_KEPT, int(sizes[math.ceil(kept * len(sizes)) - 1]))
         widths = [view.features.shape[1], *[dim] * layers, 1]
-        self.layers = nn.ModuleList(map(Linear, widths, widths[1:]))
+        self.layers = nn.ModuleList(Linear(*size, bias=False) for size in pairwise(widths))
+        self.biases = nn.ParameterList(torch.zeros(width) for width in widths[1:])
         self.per_node = Linear(sum(widths[1:]), _CHANNELS[0])  # the first convolution
         self.along = nn.Sequential(nn.MaxPool1d(2), nn.Conv1d(*_CHANNELS, _WINDOW), nn.ReLU())
         self.output = perceptron(
@@ -51,12 +53,12 @@ class DGCNN(GraphModel):
         )
 
     def of_graphs(self, view: GraphView) -> Tensor:
-        shares, states = 1 / (1 + view.graph.in_degrees()[:, None]), [view.features]
-        for layer in self.layers:
-            z = states[-1] @ layer.weight
-            summed = z + dgl.ops.copy_u_sum(view.graph, z)
-            states.append(torch.addcmul(layer.bias, summed, shares).tanh())
-        rows = sort_pool(view.segments, torch.cat(states[1:], dim=1), self.k)
+        shares, states = 1 / (1 + view.graph.in_degrees()[:, None]), []
+        h = view.features
+        for layer, bias in zip(self.layers, self.biases, strict=True):
+            summed = neighbour_sum(view.graph, layer(h), with_self=True)
+            states.append(h := torch.addcmul(bias, summed, shares).tanh())
+        rows = sort_pool(view.segments, torch.cat(states, dim=1), self.k)
         return self.output(self.along(self.per_node(rows).relu().mT).flatten(1))
 
 

@@ -21,7 +21,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
-import dgl
 import torch
 from pydantic import Field, NonNegativeFloat, PositiveInt
 from torch import Tensor, nn
@@ -30,6 +29,7 @@ from runner.models.contracts import GraphModel
 from runner.models.layers.linear import Linear
 from runner.models.layers.propagation import neighbour_mean
 from runner.models.layers.readout import perceptron
+from runner.models.layers.sums import neighbour_sum
 from runner.models.segments import Segments
 from runner.models.views import GraphView
 
@@ -65,7 +65,7 @@ class DiffPool(GraphModel):
 
     def of_graphs(self, view: GraphView) -> Tensor:
         x, segments, self.penalty = view.features, view.segments, 0.0
-        times: Spread = partial(dgl.ops.copy_u_sum, view.graph)
+        times: Spread = partial(neighbour_sum, view.graph)
         mean: Spread = partial(neighbour_mean, view.graph)
         squares = segments.sum(view.graph.in_degrees()[:, None].float())[:, 0]  # |A|^2
         summaries = []

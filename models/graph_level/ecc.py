@@ -19,6 +19,7 @@ from runner.models.features import Features
 from runner.models.layers.dropout import Dropout, DropoutRate
 from runner.models.layers.linear import Linear
 from runner.models.layers.mixture import EdgeInputs, EdgeNetwork
+from runner.models.layers.norm_relu import NormReLU
 from runner.models.layers.propagation import inverse_degrees
 from runner.models.layers.readout import Readout
 from runner.models.views import EdgeView
@@ -60,8 +61,8 @@ class ECCLayer(nn.Module):
     def __init__(self, edge_dim: int, hidden: int, in_dim: int, dim: int) -> None:
         super().__init__()
         self.filters = EdgeNetwork(edge_dim, hidden, in_dim, dim)
-        self.own, self.norm = Linear(in_dim, dim, bias=False), nn.BatchNorm1d(dim)
+        self.own, self.norm = Linear(in_dim, dim, bias=False), NormReLU(dim)
 
     def forward(self, graph: dgl.DGLGraph, h: Features, edges: Tensor) -> Tensor:
         summed = self.filters.mixture(graph, h, self.filters.weights(edges))
-        return self.norm(self.own(h) + summed * inverse_degrees(graph)).relu()
+        return self.norm(self.own(h) + summed * inverse_degrees(graph))

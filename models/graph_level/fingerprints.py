@@ -4,19 +4,21 @@ Fingerprints", NeurIPS 2015, Algorithm 2.
     h_i' = ReLU((h_i + sum over j in N(i) of h_j) H_degree(i) + b)
     f    = sum over layers and nodes of softmax(h_i' W)
 
-A perceptron reads the fingerprint f of a graph, or a node's own share of it. Degrees past
-`most_degree` share its weights. Bonds' features, which the authors' code adds, are not used.
+A perceptron reads the fingerprint f of a graph, or a node's own share of it, standardised. Degrees
+past `most_degree` share its weights. Bonds' features, which the authors' code adds, are not used.
 """
 
 import dgl
 import torch
 from pydantic import NonNegativeInt, PositiveInt
 from torch import Tensor, nn
+from torch.nn import functional
 
 from runner.models.contracts import Encoder, GraphModel
 from runner.models.features import Features
 from runner.models.layers.linear import Linear
 from runner.models.layers.readout import perceptron
+from runner.models.layers.sums import neighbour_sum
 from runner.models.views import GraphView
 
 
@@ -38,7 +40,8 @@ class NeuralFingerprints(Encoder, GraphModel):
         self.output = perceptron(bits, dim, self.out_dim)
 
     def forward(self, view: GraphView) -> Tensor:
-        return self.output(self._shares(view))
+        shares = self._shares(view)
+        return self.output(functional.layer_norm(shares, shares.shape[1:]))
 
     def of_graphs(self, view: GraphView) -> Tensor:
         return self.output(view.segments.sum(self._shares(view)))
@@ -60,6 +63,6 @@ class DegreeLayer(nn.Module):
 
     def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
         z = self.project(x)
-        for_each_degree = (z + dgl.ops.copy_u_sum(graph, z)).view(-1, len(self.bias))
+        for_each_degree = neighbour_sum(graph, z, with_self=True).view(-1, len(self.bias))
         own = graph.nodes().long() * self.degrees + graph.in_degrees().clamp(max=self.degrees - 1)
         return (for_each_degree.index_select(0, own) + self.bias).relu()

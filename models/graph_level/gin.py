@@ -18,6 +18,8 @@ from runner.models.contracts import Encoder, GraphModel
 from runner.models.features import Features
 from runner.models.layers.dropout import Dropout, DropoutRate
 from runner.models.layers.linear import Linear
+from runner.models.layers.norm_relu import NormReLU
+from runner.models.layers.sums import neighbour_sum
 from runner.models.views import GraphView
 
 
@@ -63,16 +65,11 @@ class GINLayer(nn.Module):
     def __init__(self, in_dim: int, dim: int, learn_epsilon: bool) -> None:
         super().__init__()
         self.epsilon = nn.Parameter(torch.zeros(())) if learn_epsilon else None
-        self.first = Linear(in_dim, dim, bias=False)
-        self.rest = nn.Sequential(
-            nn.BatchNorm1d(dim),
-            nn.ReLU(inplace=True),
-            Linear(dim, dim, bias=False),
-            nn.BatchNorm1d(dim),
-            nn.ReLU(inplace=True),
-        )
+        self.first, self.first_norm = Linear(in_dim, dim, bias=False), NormReLU(dim)
+        self.second, self.second_norm = Linear(dim, dim, bias=False), NormReLU(dim)
 
     def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
         z = self.first(x)
-        own = z if self.epsilon is None else (1 + self.epsilon) * z
-        return self.rest(own + dgl.ops.copy_u_sum(graph, z))
+        summed = neighbour_sum(graph, z, with_self=True)
+        summed = summed if self.epsilon is None else summed + self.epsilon * z
+        return self.second_norm(self.second(self.first_norm(summed)))

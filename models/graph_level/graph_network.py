@@ -1,5 +1,5 @@
-"""Graph Networks. Battaglia et al., "Relational Inductive Biases, Deep Learning, and Graph Networks",
-2018, Algorithm 1.
+"""Graph Networks. Battaglia et al., "Relational Inductive Biases, Deep Learning, and Graph
+Networks", 2018, Algorithm 1.
 
 Edges, nodes and each whole graph have states e, h and u. A block updates them in turn:
 

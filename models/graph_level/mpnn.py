@@ -1,10 +1,10 @@
-"""MPNN. Gilmer, Schoenholz, Riley, Vinyals and Dahl, "Neural Message Passing for Quantum Chemistry",
-ICML 2017.
+"""MPNN. Gilmer, Schoenholz, Riley, Vinyals and Dahl, "Neural Message Passing for Quantum
+Chemistry", ICML 2017.
 
     h_i <- GRU(sum over j in N(i) of h_j A(e_ji), h_i),  `layers` times with the same weights
 
-A is a perceptron from an edge's features to a matrix, with `edge_dim` hidden units. The paper's
-readout is `set2set`. It averages, so a quantity that grows with the graph is better served by `sum`.
+A is a perceptron from an edge's features to a matrix, with `edge_dim` hidden units. The readout
+is Set2Set, which averages: for a quantity that grows with the graph, try `task.readout=sum`.
 
 Difference from the paper: the first state is a learned map of the features, not a padded copy.
 """

@@ -8,6 +8,7 @@ from torch import Tensor
 from runner.models.features import SparseRows
 from runner.models.graphs import once_per_graph, set_self_loops, to_adjacency
 from runner.models.layers.linear import Linear
+from runner.models.layers.sums import neighbour_sum
 from runner.models.views import GraphView, LinkView
 
 
@@ -41,6 +42,7 @@ def smoothed_product(view: GraphView, hops: int, linear: Linear) -> Tensor:
     """
     if isinstance(view.features, Tensor):
         return linear(_smoothed_features(view, hops))
+    assert linear.bias is not None
     return _smoothed(view.graph, view.features @ linear.weight, hops) + linear.bias
 
 
@@ -58,7 +60,7 @@ def _smoothed(graph: dgl.DGLGraph, h: Tensor, hops: int) -> Tensor:
 
 def neighbour_mean(graph: dgl.DGLGraph, h: Tensor) -> Tensor:
     """Zero without neighbours."""
-    return dgl.ops.copy_u_sum(graph, h) * inverse_degrees(graph)
+    return neighbour_sum(graph, h) * inverse_degrees(graph)
 
 
 @once_per_graph

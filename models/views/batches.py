@@ -9,9 +9,13 @@ from runner.models.features import dense_rows
 from runner.models.graphs import from_in_edges
 from runner.models.views import EdgeView, GraphView
 
+_NARROW = 256  # such features are kept dense, as dense rows are quicker to take
+
 
 class Batches:
     def __init__(self, view: GraphView, graph_of: np.ndarray) -> None:
+        if view.features.shape[1] <= _NARROW:
+            view = replace(view, features=dense_rows(view.features, np.arange(view.nodes)))
         self._view, self._sizes = view, np.bincount(graph_of)
         self._firsts = np.cumsum(self._sizes) - self._sizes
         self._by_graph = np.argsort(graph_of, kind="stable")

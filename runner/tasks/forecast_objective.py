@@ -21,7 +21,7 @@ from runner.tasks.task import Embeddings, EncoderMaker, EncoderObjective, shuffl
 
 
 class Windows:
-    """Every run of `history` steps in a stretch of the series, with the `horizon` steps after it."""
+    """Every run of `history` steps in a part of the series, with the `horizon` steps after it."""
 
     def __init__(self, values: np.ndarray, history: int, horizon: int, scale: Numbers) -> None:
         # A missing input is the node's last known value, or else the training mean.

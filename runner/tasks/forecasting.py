@@ -9,7 +9,7 @@ from pydantic import PositiveInt
 from runner.datasets.dataset import Dataset
 from runner.errors import IncompatibleError, UserError
 from runner.models.views import View
-from runner.tasks.exports import table
+from runner.tasks.exports import Columns, table
 from runner.tasks.forecast_objective import REFUSAL, ForecastObjective, Windows
 from runner.tasks.metrics import regression_scores
 from runner.tasks.splits import Shares, share_names
@@ -33,7 +33,7 @@ class Forecasting(Task[ForecastObjective]):
     ) -> None:
         if dataset.series is None:
             raise IncompatibleError(
-                "This dataset has no series. Use one such as ripples, or give yours dataset.series=PATH."
+                "This dataset has no series. Use one such as ripples, or add dataset.series=PATH."
             )
         self.protocol = f"{share_names(*split)} split in time; {horizon} steps ahead from {history}"
         times, values = dataset.series
@@ -75,7 +75,7 @@ class Forecasting(Task[ForecastObjective]):
     def score(self, trained: ForecastObjective) -> Outcome:
         truth, predicted = self._test.future.numpy(), trained.forecasts(self._test)
         nodes, windows, steps = np.indices(truth.shape).reshape(3, -1)
-        rows = {
+        rows: Columns = {
             "id": pl.Series(self._dataset.target_ids).gather(nodes),
             "time": pl.Series(self._test_times).gather(self._test.past.shape[2] + windows + steps),
             "steps_ahead": steps + 1,

@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from runner.datasets.dataset import Examples
+from runner.errors import IncompatibleError
 from runner.models.pairs import PAIRS_PER_STEP
 from runner.tasks.logistic import Classifier, logistic_regression, tuned_logistic_regression
 from runner.tasks.pair_scores import Bilinear
@@ -40,6 +41,32 @@ class Dot:
         self, first: Tensor, second: Tensor, train: Callable[[], Examples], val: Examples | None
     ) -> Scorer:
         return lambda *ends: Bilinear(*(map(functional.normalize, ends) if self.cosine else ends))
+
+
+class Gaussian:
+    """Minus the KL divergences both ways, of embeddings that are means and then variances."""
+
+    def fit(
+        self, first: Tensor, second: Tensor, train: Callable[[], Examples], val: Examples | None
+    ) -> Scorer:
+        if first.shape[1] % 2 or first.chunk(2, dim=1)[1].min() <= 0:
+            raise IncompatibleError(
+                "task.probe=gaussian needs graph2gauss with model.variances=true."
+            )
+        return self.scores
+
+    def scores(self, first: Tensor, second: Tensor) -> Bilinear:
+        """The sum of (v_j + (m_i - m_j) ** 2) / v_i and its mirror image, multiplied out."""
+
+        def factors(z: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+            mean, variance = z.chunk(2, dim=1)
+            as_i = torch.cat([1 / variance, -2 * mean / variance], dim=1)
+            as_j = torch.cat([variance + mean.square(), mean], dim=1)
+            return as_i, as_j, -(mean.square() / variance - 1).sum(1) / 2
+
+        (first_i, first_j, own), (second_i, second_j, other) = factors(first), factors(second)
+        ends = torch.cat([first_i, first_j], dim=1), torch.cat([second_j, second_i], dim=1)
+        return Bilinear(-ends[0] / 2, ends[1], terms=(own, other))
 
 
 @dataclass(frozen=True)
@@ -81,9 +108,10 @@ class Logistic:
         return Bilinear(first, second, weights["product"] - 2 * weights["gap"], (own[0], own[1]))
 
 
-LinkProbeName: TypeAlias = Literal["tuned", "dot", "cosine"]
+LinkProbeName: TypeAlias = Literal["tuned", "dot", "cosine", "gaussian"]
 LINK_PROBES: dict[LinkProbeName, tuple[PairProbe, str]] = {  # with its words in a run's protocol
     "tuned": (Logistic(("product", "gap")), ""),
     "dot": (Dot(), "dot product"),
     "cosine": (Dot(cosine=True), "cosine"),
+    "gaussian": (Gaussian(), "KL divergence"),
 }

@@ -27,9 +27,9 @@ def choose_split(
     of: str = "nodes",
 ) -> tuple[Split, str]:
     """The split, and its name for the run's protocol."""
-    if published and choice in ("auto", "published"):
-        return published, "published split"
     strata = labels.rarest()
+    if published and choice in ("auto", "published"):
+        return _answered(published, strata, of), "published split"
     if published and choice == "full":
         train_nodes = np.setdiff1d(np.flatnonzero(strata >= 0), np.append(*published[1:]))
         return published._replace(
@@ -52,7 +52,7 @@ def choose_folds(
 ) -> tuple[list[Split], str]:
     """Each holds a tenth of its training graphs out to validate. One fold alone tests a tenth."""
     if len(published) == 1 or (published and count == 1):
-        return [published[0]], "published split"
+        return [_answered(published[0], labels.rarest(), "graphs")], "published split"
     if len(published) == count:
         return list(published), f"published {count}-fold cross-validation"
     dealt, parts = (
@@ -88,6 +88,11 @@ def _few_per_class(classes: np.ndarray, seed: int) -> Split:
     return Split.joining(
         [(dealt[trains], *np.split(rng.permutation(dealt[~trains]), [_VALIDATING]))]
     )
+
+
+def _answered(split: Split, strata: np.ndarray, of: str) -> Split:
+    """A label such as NA is a class, but no number."""
+    return _complete(Split(*(rows[strata[rows] >= 0] for rows in split)), of, "task.split")
 
 
 def _complete(split: Split, of: str, setting: str) -> Split:

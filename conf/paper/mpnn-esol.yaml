@@ -1,0 +1,9 @@
+source: >-
+  No published number has these inputs. MPNN must be ahead of a model that ignores the bonds
+overrides: [model=mpnn, dataset=esol]
+seeds: [0]
+folds: 10
+control: {name: mlp, overrides: [model=mlp]}
+metrics:
+  rmse:
+    published: null

@@ -1,0 +1,6 @@
+# @package _global_
+# Chosen on the first fold's validation graphs.
+train:
+  epochs: 150
+  lr: 0.002
+  patience: 50

@@ -1,0 +1,31 @@
+"""Batch normalisation and ReLU, which train in one step where the batch is small."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from runner.models.kernels import small_batches as kernel
+from runner.models.layers.sums import is_small
+
+
+class NormReLU(nn.BatchNorm1d):
+    def forward(self, x: Tensor) -> Tensor:
+        if self.training and is_small(x) and len(x) > 1 and x.shape[1] == self.num_features:
+            return _Fused.apply(x, self.weight, self.bias, self)
+        return super().forward(x).relu_()
+
+
+class _Fused(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor, norm: Any) -> Tensor:
+        rows, scales, shifts = (part.detach().contiguous().numpy() for part in (x, weight, bias))
+        running = norm.running_mean.numpy(), norm.running_var.numpy()
+        found = kernel.normalise(rows, (scales, shifts), running, norm.momentum, norm.eps)
+        ctx.kept = rows, scales, *found
+        return torch.from_numpy(found[0])
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:
+        grads = kernel.normalise_backward(grad.contiguous().numpy(), *ctx.kept)
+        return *map(torch.from_numpy, grads), None

@@ -1,0 +1,65 @@
+"""Sums over neighbours and over a graph's nodes. Small ones take a kernel, and the rest DGL."""
+
+from typing import Any
+
+import dgl
+import numpy as np
+import torch
+from torch import Tensor
+
+from runner.models.graphs import once_per_graph
+from runner.models.kernels import small_batches as kernel
+
+_MOST_VALUES, _MOST_EDGES = 2**20, 2**16
+
+
+def is_small(x: Tensor) -> bool:
+    fits_kernels = x.is_cpu and x.dtype == torch.float32 and x.shape[1] % kernel.BLOCK == 0
+    return fits_kernels and x.numel() <= _MOST_VALUES
+
+
+def neighbour_sum(graph: dgl.DGLGraph, x: Tensor, *, with_self: bool = False) -> Tensor:
+    if is_small(x) and (lists := _in_edges(graph, len(x))):
+        return _MemberSum.apply(x, *lists, with_self)
+    summed = dgl.ops.copy_u_sum(graph, x)
+    return summed + x if with_self else summed
+
+
+def segment_sum(sizes: Tensor, x: Tensor) -> Tensor:
+    if not is_small(x):
+        return dgl.ops.segment_reduce(sizes, x, "sum")
+    return _MemberSum.apply(x, *_consecutive(sizes, len(x)), False)
+
+
+@once_per_graph
+def _in_edges(graph: dgl.DGLGraph, rows: int) -> list[np.ndarray]:
+    """None of a dense graph, whose sums are worth threads."""
+    if rows != graph.num_nodes():
+        raise ValueError(f"{rows} rows do not fit {graph.num_nodes()} nodes")  # kernels never check
+    if graph.num_edges() > _MOST_EDGES:
+        return []
+    return [part.int().numpy() for part in graph.adj_tensors("csc")[:2]]
+
+
+def _consecutive(sizes: Tensor, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    bounds = np.zeros(len(sizes) + 1, np.int32)
+    if sizes.numpy().cumsum(out=bounds[1:])[-1] != rows:
+        raise ValueError(f"{rows} rows do not fit segments of {bounds[-1]}")
+    return bounds, np.arange(rows, dtype=np.int32)
+
+
+class _MemberSum(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        ctx: Any, x: Tensor, bounds: np.ndarray, members: np.ndarray, with_self: bool
+    ) -> Tensor:
+        ctx.lists, ctx.shape, ctx.with_self = (bounds, members), x.shape, with_self
+        rows = np.ascontiguousarray(x.detach().numpy())
+        return torch.from_numpy(kernel.gather(rows, bounds, members, with_self))
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None, None, None]:
+        rows = np.ascontiguousarray(grad.numpy())
+        out = rows.copy() if ctx.with_self else np.zeros(ctx.shape, np.float32)
+        kernel.scatter(out, rows, *ctx.lists)
+        return torch.from_numpy(out), None, None, None
