@@ -1,6 +1,7 @@
 """Tensors on disk: a run's weights, and the checkpoint that an interrupted run goes on from."""
 
 import logging
+import math
 import pickle
 import time
 from pathlib import Path
@@ -26,7 +27,7 @@ def save_tensors(path: Path, content: Any) -> None:
 class Checkpoint:
     def __init__(self, path: Path, trainer: Trainer, started: float) -> None:
         self._path, self._trainer, self._started = path, trainer, started
-        self.save_if_due = Paced(self._save)
+        self._paced = Paced()
         if path.exists():
             self._restore()
 
@@ -34,6 +35,9 @@ class Checkpoint:
     def seconds(self) -> float:
         """Spent on this training, over all attempts."""
         return time.perf_counter() - self._started
+
+    def save_if_due(self) -> None:
+        self._paced(self._save)
 
     def _restore(self) -> None:
         try:
@@ -51,4 +55,4 @@ class Checkpoint:
                 save_tensors(self._path, snapshot | {"seconds": self.seconds})
             except OSError as error:
                 _log.warning("Training goes on without checkpoints: %s", error)
-                self.save_if_due = Paced(lambda: None)
+                self._paced.least_seconds = math.inf

@@ -60,16 +60,16 @@ def _inert(cell: object) -> object:
 
 
 class Paced:
-    """Calls `write` no more often than keeps it to a small share of the time."""
+    """Lets a repeated write happen no more often than keeps it to a small share of the time."""
 
     least_seconds = 2.0
     time_share = 0.01
 
-    def __init__(self, write: Callable[[], None]) -> None:
-        self._write, self._due = write, time.monotonic() + self.least_seconds
+    def __init__(self) -> None:
+        self._due = time.monotonic() + self.least_seconds
 
-    def __call__(self) -> None:
+    def __call__(self, write: Callable[[], None]) -> None:
         if (started := time.monotonic()) >= self._due:
-            self._write()
+            write()
             ended = time.monotonic()
             self._due = ended + max(self.least_seconds, (ended - started) / self.time_share)

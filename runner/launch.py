@@ -1,5 +1,6 @@
 """`python -m runner key=value ...`: Hydra composes one job or a sweep, and each job is run."""
 
+import logging
 import math
 import os
 import re
@@ -29,6 +30,7 @@ from runner.sweep import Announcer, Sweep
 
 _SWEEP_FLAGS = ("-m", "--multirun")
 _OPTION_SETTING = re.compile(r"((?:model|dataset)\.[^=]+)=(.+)", re.DOTALL)
+_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -50,6 +52,8 @@ class _JobRunner:
         try:
             return self._run(config)
         except Exception as error:
+            if self.sweep:
+                _log.error("Job %s: %s", HydraConfig.get().job.num, error)
             self.errors.append(error)  # raised later, or Hydra adds a line of its own
             return math.nan
 

@@ -24,7 +24,7 @@ _History = Sequence[dict[str, float]]
 class Progress:
     def __init__(self, path: Path, history: _History, bar: Any, epochs: int) -> None:
         self._path, self._history, self._bar, self._epochs = path, history, bar, epochs
-        self._last_line, self._write_if_due = time.monotonic(), Paced(self.write)
+        self._last_line, self._paced = time.monotonic(), Paced()
 
     def report(self) -> None:
         """The history has gained an epoch."""
@@ -34,7 +34,7 @@ class Progress:
         self._bar.update(epoch - self._bar.n)
         if epoch % max(1, self._epochs // _LINES_PER_RUN) == 0:
             self._say(epoch, brief)
-        self._write_if_due()
+        self._paced(self.write)
 
     def advance(self, share: float) -> None:
         """This share of the current epoch is done."""

@@ -111,7 +111,7 @@ def named_edges(dataset, data=None, relation=None):
     """A relation's edges as pairs of ids, each with its `data` if that is asked for."""
     source, relation, target = dataset.graph.to_canonical_etype(relation)
     pairs = zip(*(ends.tolist() for ends in dataset.graph.edges(etype=relation)), strict=True)
-    named = [(dataset.ids[source][u], dataset.ids[target][v]) for u, v in pairs]
+    named = [(dataset.ids_of(source)[u], dataset.ids_of(target)[v]) for u, v in pairs]
     if data is None:
         return sorted(named)
     return sorted(zip(named, dataset.graph.edges[relation].data[data].tolist(), strict=True))

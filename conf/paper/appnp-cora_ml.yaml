@@ -10,3 +10,4 @@ control: {name: no hops, overrides: [model.hops=0]}
 metrics:
   accuracy:
     published: 0.8509
+    pinned: {mean: 0.8417, sd: 0.0089, control: 0.6749}

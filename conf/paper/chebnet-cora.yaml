@@ -7,3 +7,4 @@ control: {name: mlp, overrides: [model=mlp]}
 metrics:
   accuracy:
     published: 0.812
+    pinned: {mean: 0.8183, sd: 0.0052, control: 0.5864}

@@ -9,3 +9,4 @@ metrics:
   accuracy:
     published: 0.737
     published_sd: 0.035
+    pinned: {mean: 0.7421, sd: 0.0394, control: 0.7484}

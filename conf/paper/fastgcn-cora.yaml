@@ -7,3 +7,4 @@ control: {name: mlp, overrides: [model=mlp]}
 metrics:
   accuracy:
     published: 0.85
+    pinned: {mean: 0.8440, sd: 0.0053, control: 0.7570}

@@ -16,3 +16,4 @@ control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   auc:
     published: 0.9753
+    pinned: {mean: 0.9556, sd: 0.0074, control: 0.6408}

@@ -7,3 +7,4 @@ control: {name: mlp, overrides: [model=mlp]}
 metrics:
   accuracy:
     published: 0.817
+    pinned: {mean: 0.8230, sd: 0.0037, control: 0.5864}

@@ -8,3 +8,4 @@ control: {name: no hops, overrides: [model.hops=0]}
 metrics:
   accuracy:
     published: 0.81
+    pinned: {mean: 0.8104, sd: 0.0005, control: 0.5654}

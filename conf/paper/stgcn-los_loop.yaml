@@ -6,3 +6,4 @@ control: {name: last value, overrides: [model=last_value]}
 metrics:
   rmse:
     published: null
+    pinned: {mean: 4.9621, sd: 0.0168, control: 5.5389}

@@ -49,19 +49,24 @@ def node_rows(table: Table, kind: str | None, label_separators: str) -> pl.DataF
             text = text.str.replace_all(mark, "\0", literal=True)
         stripped = text.str.split("\0").list.eval(pl.element().str.strip_chars())
         rows = rows.with_columns(stripped.list.filter(pl.element() != "").alias(LABEL))
-        rows = rows.with_columns(_as_values(table, rows[LABEL], first.all()))
+        rows = rows.with_columns(_as_values(table, rows[LABEL]))
     return rows.filter(first)
 
 
-def _as_values(table: Table, labels: pl.Series, is_each_once: bool) -> list[pl.Series]:
+def _as_values(table: Table, labels: pl.Series) -> list[pl.Series]:
     """Labels that are all numbers can also be regressed."""
     column = table.roles["label"]
-    if not (is_numeric(table, column) and (is_each_once or labels.list.n_unique().max() == 1)):
+    if not is_numeric(table, column) or (labels.list.n_unique() > 1).any():
         return []
     try:
-        return [numbers(table, column).alias(VALUE)]
+        advice = f" For classes, say 'dataset.categories=[{column}]'."
+        return [numbers(table, column, advice).alias(VALUE)]
     except UserError:
-        if _is_past_classes(labels.explode().drop_nulls()):
+        # One bad cell must not turn measurements into hundreds of classes.
+        texts = labels.explode().drop_nulls()
+        fractions = texts.str.replace(",", ".").cast(pl.Float64, strict=False) % 1 > 0
+        are_measured = texts.n_unique() > _FEWEST_NAMES and 2 * fractions.sum() > len(texts)
+        if are_measured or _is_past_classes(texts):
             raise
         return []
 

@@ -69,7 +69,7 @@ class LASE(Encoder):
         self.output = Linear(dim, out_dim) if out_dim else nn.Identity()
 
     def forward(self, view: AttributedView) -> Tensor:
-        f, e = self.dropout(view.features), _standardised(view, self.standardise)
+        f, e = self.dropout(view.features), _standardised(self.standardise, view)
         h = self.embed(f)
         for depth, layer in enumerate(self.layers):
             h = layer(view.edges, self.dropout(h) if depth else h, f, e)
@@ -77,7 +77,7 @@ class LASE(Encoder):
 
 
 @once_per_graph
-def _standardised(view: AttributedView, standardise: Standardise) -> Tensor:
+def _standardised(standardise: Standardise, view: AttributedView) -> Tensor:
     return standardise(view.edge_features)
 
 

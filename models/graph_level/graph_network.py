@@ -8,7 +8,8 @@ Edges, nodes and each whole graph have states e, h and u. A block updates them i
     u    += f_u([mean of e, mean of h, u])
 
 Each f is a perceptron that ends in layer normalisation. e and h start as linear maps of the
-features, and u at zero. A graph's output is read from u and the sum of h.
+features, and u at zero. A graph's output is read from u and the sum of h, over the training
+graphs' mean size.
 """
 
 from typing import NamedTuple
@@ -33,12 +34,15 @@ class States(NamedTuple):
 
 
 class GraphNetwork(Encoder, GraphModel):
+    usual_size: Tensor
+
     def __init__(
         self, view: EdgeView, out_dim: int | None, *, dim: PositiveInt, layers: PositiveInt
     ) -> None:
         super().__init__(out_dim or dim)
         inputs = EdgeInputs(view)
         self.edge_input = nn.Sequential(inputs, Linear(inputs.width, dim, bias=False))
+        self.register_buffer("usual_size", view.segments.sizes.float().mean())
         self.node_input = Linear(view.features.shape[1], dim)
         self.blocks = nn.ModuleList(Block(dim) for _ in range(layers))
         self.output, self.readout = (
@@ -51,7 +55,7 @@ class GraphNetwork(Encoder, GraphModel):
 
     def of_graphs(self, view: EdgeView) -> Tensor:
         _, h, u = self.states(view)
-        return self.readout(torch.cat([u, view.segments.sum(h)], dim=1))
+        return self.readout(torch.cat([u, view.segments.sum(h) / self.usual_size], dim=1))
 
     def states(self, view: EdgeView) -> States:
         h, nodes = self.node_input(view.features), view.segments

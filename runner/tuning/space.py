@@ -15,7 +15,7 @@ from optuna.distributions import (
 from runner.catalogue import Catalogue, read_yaml
 from runner.errors import UserError
 from runner.job import Job
-from runner.models.contracts import KernelFitted, PairScorer
+from runner.models.contracts import KernelFitted
 from runner.overrides import choices, flattened, for_hydra, parse
 
 Space: TypeAlias = dict[str, BaseDistribution]
@@ -27,8 +27,8 @@ def default_space(job: Job, catalogue: Catalogue) -> Space:
     files, kind = catalogue.files("search"), job.plan.make_model.func
     if job.names["model"] in files:
         return read_space(files[job.names["model"]])
-    if isinstance(kind, type) and issubclass(kind, PairScorer):
-        raise UserError(f"{job.names['model']} learns nothing, so there is nothing to tune.")
+    if not job.plan.make_model.keywords:
+        raise UserError(f"{job.names['model']} has no settings, so there is nothing to tune.")
     keys = set(flattened(job.config))
     if isinstance(kind, type) and issubclass(kind, KernelFitted):
         keys.remove("train.weight_decay")

@@ -24,7 +24,6 @@ BEFORE_A_RUN = {
     "seed=0,1": "Add -m",
     "seed=${nothing}": "nothing",
     "device=cuda": "CPU only",
-    "train.batch_size=8": "whole graph",
     "model._target_=no.such.Model": "Cannot import",
     "output_dir=données": "\"output_dir='données'\"",
     "dataset.edges=e.csv": "Add dataset=files",
@@ -42,6 +41,8 @@ DURING_A_RUN = {
     "train.monitor=acuracy": ("failed", "Did you mean accuracy?"),
     "train.lr=1e30": ("failed", "Training diverged"),
     "model=gat train.lr=1e30": ("failed", "Training diverged"),
+    "train.batch_size=8": ("skipped", "whole graph"),
+    "model=diffpool": ("skipped", "task=graph_classification"),
     "dataset=cora": ("failed", "RUNNER_DATA_MIRROR"),
 }
 

@@ -1,3 +1,4 @@
+from pathlib import Path
 from statistics import fmean, stdev
 
 import pytest
@@ -6,6 +7,7 @@ import yaml
 from runner.catalogue import Catalogue
 from runner.claims import Claim
 from runner.job import Job
+from runner.store import Store
 from tests.support import cli, read_rows, write
 
 
@@ -34,6 +36,9 @@ PIN = {"mean": 0.70, "sd": 0.01, "control": 0.3}
     [
         ("accuracy", {}, 0.79, "reproduced"),
         ("accuracy", {}, 0.7899, "short"),
+        ("rmse", {}, 0.2, "reproduced"),
+        ("rmse", {}, 0.9, "short"),
+        ("rmse", {"pinned": PIN}, 0.75, "regressed"),
         ("nmi", {}, 0.78, "reproduced"),
         ("ari", {}, 0.7799, "short"),
         ("accuracy", {"published_sd": 0.05}, 0.75, "reproduced"),
@@ -55,6 +60,16 @@ def test_an_ordering_holds_only_ahead_of_the_best_control(rival, status):
     content["control"] = [content["control"], {"name": "rival", "overrides": [rival]}]
     code, row = reproduce(content)
     assert (code, row["status"], row["published"]) == (0, status, "")
+
+
+def test_with_one_seed_the_folds_give_the_spread():
+    overrides = ["dataset=necklaces", "task=graph_regression", "task.folds=3", "train.epochs=3"]
+    _, row = reproduce(
+        claim("rmse", published=None) | {"overrides": overrides, "seeds": [0], "folds": 3}
+    )
+    record, _ = Store(Path("ci")).records().values()
+    assert float(row["sd"]) == stdev(record.findings["test_rmse_by_fold"].values())
+    assert (row["status"], float(row["measured"]) < float(row["control"])) == ("reproduced", True)
 
 
 def test_a_claim_reports_the_means_of_ordinary_runs_and_can_resume():
@@ -79,7 +94,7 @@ def test_only_a_regression_or_a_failure_fails_the_command(more, expected):
 @pytest.mark.parametrize("name", Catalogue().files("paper"))
 def test_a_built_in_claim_is_valid_and_pinned(name):
     built_in = Claim.read(Catalogue().files("paper")[name])
-    assert len(built_in.seeds) >= 3
+    assert built_in.samples >= 3
     assert all(target.pinned for target in built_in.metrics.values())
     run = Job.compose(built_in.overrides)
     model, dataset = run.names["model"], run.names["dataset"]

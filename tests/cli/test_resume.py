@@ -17,6 +17,7 @@ from runner.store import Store
 from tests.support import QUIET, cli, finished, folder_of, read_rows, write, write_people
 
 DATA = {
+    "series": "ripples",
     "signs": "signed",
     "snapshots": "temporal",
     "edge_features": "attributed",
@@ -24,13 +25,15 @@ DATA = {
     "metapaths": "academic dataset.authors=60",
     "metapath_links": "academic dataset.authors=60",
 }
-FORMULAS = "runner.models.baselines.heuristics"
+FORMULAS = "runner.models.baselines.heuristics", "runner.models.baselines.last_value"
 TRAINED = {
     name: f"model={name} dataset={DATA.get(ModelDeclaration.of(model).reads, 'karate')}"
     for name, model in Catalogue().options("model").items()
     if not model["_target_"].startswith(FORMULAS)
 }
 TRAINED["batch-norm"] = "model.norm=batch task=link_prediction"
+for name in "diffpool", "dgcnn", "gin":
+    TRAINED[name] = f"model={name} dataset=necklaces dataset.graphs=40 task.folds=1"
 TRAINED["folds"] = "dataset=temporal task.steps=3"
 
 

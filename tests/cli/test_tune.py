@@ -106,7 +106,7 @@ def test_a_mistake_is_named(arguments, message, capsys):
 def test_every_default_space_holds_only_valid_settings():
     catalogue = Catalogue()
     for name, model in catalogue.options("model").items():
-        if "heuristics" not in model["_target_"]:
+        if model.keys() > {"about", "_target_"}:
             job = Job.compose([f"model={name}"])
             space = default_space(job, catalogue)
             for end in 0, -1:

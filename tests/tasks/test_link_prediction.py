@@ -12,7 +12,9 @@ from sklearn.metrics import roc_auc_score
 from runner.catalogue import Catalogue
 from runner.datasets.dataset import WEIGHT, Dataset, Examples, both_ways, build_graph
 from runner.errors import IncompatibleError, UserError
+from runner.models.contracts import NodeModel, PairScorer
 from runner.models.views.build import READINGS
+from runner.settings import locate
 from runner.tasks import link_prediction
 from runner.tasks.link_split import choose_ends, split_links
 from runner.tasks.logistic import Classifier
@@ -106,7 +108,8 @@ def test_caves_are_predictable_and_a_random_graph_is_not(model):
 def test_every_model_is_scored_on_the_same_pairs_and_its_scores_follow_from_the_file(academic):
     seen = set()
     for model, option in Catalogue().options("model").items():
-        if READINGS[option["about"]["reads"]].lacks(academic):
+        is_for_nodes = issubclass(locate("model", option["_target_"]), NodeModel | PairScorer)
+        if not is_for_nodes or READINGS[option["about"]["reads"]].lacks(academic):
             continue
         record = finished(
             f"{LINKS} model={model} dataset=academic dataset.authors=45 train.epochs=1"

@@ -76,7 +76,7 @@ def test_the_split_follows_the_seed_unless_it_is_published():
     labels, published = Labels(np.arange(50) % 2, "ab"), Split(*np.arange(3)[:, None])
     first, again, other = (choose_split(labels, published, "random", s)[0].test for s in (0, 0, 1))
     assert first.tolist() == again.tolist() != other.tolist()
-    assert choose_split(labels, published, "auto", 1)[0] is published
+    assert np.array_equal(choose_split(labels, published, "auto", 1)[0], published)
 
 
 def test_a_multi_label_split_trains_on_even_the_rarest_class():

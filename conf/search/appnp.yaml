@@ -1,0 +1,6 @@
+train.lr: tag(log, interval(0.001, 0.05))
+train.weight_decay: tag(log, interval(0.000001, 0.01))
+model.dim: choice(16, 32, 64, 128)
+model.dropout: range(0, 0.81, 0.1)
+model.hops: choice(5, 10, 20)
+model.teleport: range(0.05, 0.51, 0.05)

@@ -1,0 +1,5 @@
+train.lr: tag(log, interval(0.0003, 0.01))
+model.dim: choice(16, 32, 64)
+model.ratio: choice(0.05, 0.1, 0.25)
+model.link_weight: choice(0, 0.1, 1)
+model.entropy_weight: choice(0, 0.1, 1)

@@ -1,0 +1,4 @@
+train.lr: tag(log, interval(0.0003, 0.01))
+model.dim: choice(16, 32, 64)
+model.layers: choice(1, 2)
+model.order: range(1, 4)
