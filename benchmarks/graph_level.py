@@ -19,7 +19,7 @@ from runner.datasets.dataset import NODE
 from runner.job import Job
 
 EPOCHS = 30
-BATCH_SIZES = 32, 128
+BATCH_SIZES = 32, 64, 128
 
 
 def compare() -> Table:

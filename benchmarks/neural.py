@@ -44,7 +44,7 @@ CASES = [
     Case("chebnet", "cora", ("pyg",), peer_epochs=20),
     Case("sgc", "cora", ("pyg",)),
     Case("gfnn", "cora", ("pyg",)),
-    *(Case(model, "cora", ("pyg", "pyg-sparse")) for model in ("appnp", "jknet", "monet", "ggnn")),
+    *(Case(model, "cora", ("pyg-sparse",)) for model in ("appnp", "jknet", "monet", "ggnn")),
     Case("rgcn", "aifb", ("pyg", "pyg-fast", "dgl"), peer_epochs=20),
     Case("rgcn", "aifb", ("pyg", "pyg-fast", "dgl"), 20, ("model.bases=10",)),
     Case("rgcn", "gtn_dblp", ("pyg", "dgl"), peer_epochs=10),

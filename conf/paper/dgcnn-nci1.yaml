@@ -9,3 +9,4 @@ metrics:
   accuracy:
     published: 0.764
     published_sd: 0.017
+    pinned: {mean: 0.7452, sd: 0.0135, control: 0.6552}

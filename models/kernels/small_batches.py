@@ -3,6 +3,8 @@
 Every table's width is a multiple of BLOCK.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -11,10 +13,23 @@ from runner.models.kernels.lanes import if_greater, load, maximum, multiply_add,
 BLOCK = 16
 
 
+@njit
+def _table(rows: int, width: int) -> np.ndarray:
+    """Starts on a cache line, as a block that straddles two takes twice as long to move."""
+    flat = np.empty(rows * width + BLOCK, np.float32)
+    start = (BLOCK - np.int64(flat.ctypes.data) // flat.itemsize % BLOCK) % BLOCK
+    return flat[start : start + rows * width].reshape(rows, width)
+
+
+@njit(inline="always")
+def _add(table: np.ndarray, block: int, value: Any) -> None:
+    store(table, block, load(table, block, BLOCK) + value)
+
+
 @njit(cache=True)
 def gather(x: np.ndarray, bounds: np.ndarray, members: np.ndarray, with_self: bool) -> np.ndarray:
     """Row i is the sum of the rows of x that `members[bounds[i] : bounds[i + 1]]` lists."""
-    out, blocks = np.empty((len(bounds) - 1, x.shape[1]), np.float32), x.shape[1] // BLOCK
+    out, blocks = _table(len(bounds) - 1, x.shape[1]), x.shape[1] // BLOCK
     for row in range(len(out)):
         for block in range(blocks):
             total = load(x, row * blocks + block, BLOCK) if with_self else zeros(BLOCK)
@@ -25,66 +40,83 @@ def gather(x: np.ndarray, bounds: np.ndarray, members: np.ndarray, with_self: bo
 
 
 @njit(cache=True)
-def scatter(out: np.ndarray, x: np.ndarray, bounds: np.ndarray, members: np.ndarray) -> None:
-    """Add each row of x to its members' rows of `out`."""
-    blocks = x.shape[1] // BLOCK
+def scatter(
+    x: np.ndarray, bounds: np.ndarray, members: np.ndarray, with_self: bool, rows: int
+) -> np.ndarray:
+    """The transpose of `gather`, into this many rows."""
+    out, blocks = _table(rows, x.shape[1]), x.shape[1] // BLOCK
+    for at in range(rows * blocks):
+        store(out, at, load(x, at, BLOCK) if with_self else zeros(BLOCK))
     for row in range(len(x)):
         for at in range(bounds[row], bounds[row + 1]):
             for block in range(blocks):
-                into = members[at] * blocks + block
-                store(out, into, load(out, into, BLOCK) + load(x, row * blocks + block, BLOCK))
+                _add(out, members[at] * blocks + block, load(x, row * blocks + block, BLOCK))
+    return out
 
 
 @njit(cache=True)
 def normalise(
     x: np.ndarray, affine: tuple[np.ndarray, np.ndarray], running: tuple[np.ndarray, np.ndarray],
     momentum: float, epsilon: float,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:  # fmt: skip
-    """ReLU of batch normalisation, the means and 1 / sd. It moves the running statistics."""
+) -> tuple[np.ndarray, np.ndarray]:  # fmt: skip
+    """ReLU of batch normalisation, and its statistics. It moves the running ones."""
     (weight, bias), (means, variances), blocks = affine, running, x.shape[1] // BLOCK
-    out, mean, variance = np.empty_like(x), np.empty_like(bias), np.empty_like(bias)
-    for block in range(blocks):
-        total = squares = zeros(BLOCK)
-        for row in range(len(x)):
-            total = total + load(x, row * blocks + block, BLOCK)
-        centre = total / float(len(x))
-        for row in range(len(x)):
-            gap = load(x, row * blocks + block, BLOCK) - centre
-            squares = multiply_add(gap, gap, squares)
-        store(mean, block, centre)
-        store(variance, block, squares / float(len(x)))
-    means += momentum * (mean - means)
-    variances += momentum * (variance * len(x) / (len(x) - 1) - variances)
-    scale = (1 / np.sqrt(variance + epsilon)).astype(np.float32)
-    factor = scale * weight
+    out, sums = _table(*x.shape), _table(4, x.shape[1])
+    mean, scale, factor, shift = sums[0], sums[1], sums[2], sums[3]
+    sums[:] = 0
+    # Sums of gaps from the first row, which is near enough to the mean to keep their digits.
     for row in range(len(x)):
         for block in range(blocks):
-            gap = load(x, row * blocks + block, BLOCK) - load(mean, block, BLOCK)
-            value = multiply_add(gap, load(factor, block, BLOCK), load(bias, block, BLOCK))
+            gap = load(x, row * blocks + block, BLOCK) - load(x, block, BLOCK)
+            _add(mean, block, gap)
+            _add(scale, block, gap * gap)
+    for channel in range(len(bias)):
+        gap = mean[channel] / len(x)
+        variance = max(0.0, scale[channel] / len(x) - gap * gap)
+        mean[channel], scale[channel] = x[0, channel] + gap, 1 / np.sqrt(variance + epsilon)
+        factor[channel], shift[channel] = scale[channel] * weight[channel], bias[channel]
+        means[channel] += momentum * (mean[channel] - means[channel])
+        variances[channel] += momentum * (variance * len(x) / (len(x) - 1) - variances[channel])
+    for row in range(len(x)):
+        for block in range(blocks):
+            centred = load(x, row * blocks + block, BLOCK) - load(mean, block, BLOCK)
+            value = multiply_add(centred, load(factor, block, BLOCK), load(shift, block, BLOCK))
             store(out, row * blocks + block, maximum(0.0, value))
-    return out, mean, scale
+    return out, sums
+
+
+@njit(inline="always")
+def _passed(grad: np.ndarray, x: np.ndarray, statistics: np.ndarray, row: int, block: int) -> Any:
+    """The gradient that ReLU lets through, and the centred input."""
+    blocks = x.shape[1] // BLOCK
+    centred = load(x, row * blocks + block, BLOCK) - load(statistics, block, BLOCK)
+    factor, shift = (
+        load(statistics, 2 * blocks + block, BLOCK),
+        load(statistics, 3 * blocks + block, BLOCK),
+    )
+    value = multiply_add(centred, factor, shift)
+    return if_greater(value, 0.0, load(grad, row * blocks + block, BLOCK), 0.0), centred
 
 
 @njit(cache=True)
 def normalise_backward(
-    grad: np.ndarray, x: np.ndarray, weight: np.ndarray, out: np.ndarray, mean: np.ndarray,
-    scale: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:  # fmt: skip
+    grad: np.ndarray, x: np.ndarray, statistics: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The gradients of x, of the weight and of the bias."""
-    by_x, by_weight, by_bias = np.empty_like(x), np.empty_like(weight), np.empty_like(weight)
-    blocks = x.shape[1] // BLOCK
-    for block in range(blocks):
-        centre, inverse_sd = load(mean, block, BLOCK), load(scale, block, BLOCK)
-        total = along = zeros(BLOCK)
-        for at in range(block, len(x) * blocks, blocks):
-            passed = if_greater(load(out, at, BLOCK), 0.0, load(grad, at, BLOCK), 0.0)
-            store(by_x, at, passed)
-            total, along = total + passed, multiply_add(passed, load(x, at, BLOCK) - centre, along)
-        store(by_bias, block, total)
-        store(by_weight, block, along * inverse_sd)
-        shift, slope = total / float(len(x)), along * inverse_sd * inverse_sd / float(len(x))
-        factor = inverse_sd * load(weight, block, BLOCK)
-        for at in range(block, len(x) * blocks, blocks):
-            offset = multiply_add(slope, load(x, at, BLOCK) - centre, shift)
-            store(by_x, at, (load(by_x, at, BLOCK) - offset) * factor)
+    by_x, sums, blocks = _table(*x.shape), _table(2, x.shape[1]), x.shape[1] // BLOCK
+    (total, along), (scale, factor) = (sums[0], sums[1]), (statistics[1], statistics[2])
+    sums[:] = 0
+    for row in range(len(x)):
+        for block in range(blocks):
+            passed, centred = _passed(grad, x, statistics, row, block)
+            _add(total, block, passed)
+            _add(along, block, passed * centred)
+    by_weight, by_bias = along * scale, total.copy()
+    total /= len(x)
+    along *= scale * scale / np.float32(len(x))
+    for row in range(len(x)):
+        for block in range(blocks):
+            passed, centred = _passed(grad, x, statistics, row, block)
+            offset = multiply_add(load(along, block, BLOCK), centred, load(total, block, BLOCK))
+            store(by_x, row * blocks + block, (passed - offset) * load(factor, block, BLOCK))
     return by_x, by_weight, by_bias

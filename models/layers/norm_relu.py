@@ -19,11 +19,14 @@ class NormReLU(nn.BatchNorm1d):
 class _Fused(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor, norm: Any) -> Tensor:
-        rows, scales, shifts = (part.detach().contiguous().numpy() for part in (x, weight, bias))
+        rows, affine = (
+            x.contiguous().numpy(force=True),
+            (weight.numpy(force=True), bias.numpy(force=True)),
+        )
         running = norm.running_mean.numpy(), norm.running_var.numpy()
-        found = kernel.normalise(rows, (scales, shifts), running, norm.momentum, norm.eps)
-        ctx.kept = rows, scales, *found
-        return torch.from_numpy(found[0])
+        out, statistics = kernel.normalise(rows, affine, running, norm.momentum, norm.eps)
+        ctx.kept = rows, statistics
+        return torch.from_numpy(out)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor | None, ...]:

@@ -53,13 +53,11 @@ class _MemberSum(torch.autograd.Function):
     def forward(
         ctx: Any, x: Tensor, bounds: np.ndarray, members: np.ndarray, with_self: bool
     ) -> Tensor:
-        ctx.lists, ctx.shape, ctx.with_self = (bounds, members), x.shape, with_self
-        rows = np.ascontiguousarray(x.detach().numpy())
+        ctx.pattern = bounds, members, with_self, len(x)
+        rows = np.ascontiguousarray(x.numpy(force=True))
         return torch.from_numpy(kernel.gather(rows, bounds, members, with_self))
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None, None, None]:
-        rows = np.ascontiguousarray(grad.numpy())
-        out = rows.copy() if ctx.with_self else np.zeros(ctx.shape, np.float32)
-        kernel.scatter(out, rows, *ctx.lists)
-        return torch.from_numpy(out), None, None, None
+        by_x = kernel.scatter(np.ascontiguousarray(grad.numpy()), *ctx.pattern)
+        return torch.from_numpy(by_x), None, None, None

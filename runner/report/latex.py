@@ -25,6 +25,7 @@ _TABLE = r"""
 \begin{table}[!ht]
 \centering
 \caption{%(caption)s}
+\medskip
 \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{\begin{tabular}{%(columns)s}
 \toprule
 %(header)s\midrule
@@ -46,11 +47,17 @@ def _table(sheet: Sheet) -> str:
 
     has_scores = any(entry.detail for row in sheet.rows for entry in row)
     key = legend("Bold", "Underlined", "Question mark") * has_scores
+    counts = {entry.detail.partition(",")[0] for row in sheet.rows for entry in row} - {""}
+    said_once = counts.pop() if len(counts) == 1 else ""
+    rows = [
+        [e._replace(detail=e.detail.removeprefix(said_once).lstrip(", ")) for e in row]
+        for row in sheet.rows
+    ]
     return _TABLE % {
-        "caption": _escaped(f"{sheet.title}. {key}"),
+        "caption": _escaped(f"{', '.join(filter(None, [sheet.title, said_once]))}. {key}"),
         "columns": "l" * len(sheet.header),
         "header": line(list(map(_escaped, sheet.header))),
-        "rows": "".join(line(list(map(_entry, row))) for row in sheet.rows),
+        "rows": "".join(line(list(map(_entry, row))) for row in rows),
         "notes": "".join(f"\\noindent {_escaped(note)}\n\n" for note in sheet.notes),
     }
 

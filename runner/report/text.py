@@ -13,7 +13,7 @@ from runner.report.layout import Entry, Sheet, legend
 _TERMINAL_MARKS = {"best": "{} *", "tied": "{} =", "untested": "{} ?"}
 _MARKDOWN_MARKS = {"best": "**{}**", "tied": "*{}*", "untested": "{} ?"}
 # Enough to keep a name from becoming a tag, a link, a formula or another cell.
-_MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|~&$#!:@]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.")
+_MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|~&$#!@]|:(?=//)|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.")
 
 
 def marked(entry: Entry, marks: Mapping[str, str]) -> str:

@@ -105,13 +105,13 @@ def test_only_resume_skips_a_finished_job():
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_sweep_is_finished_by_repeating_the_command(stop, capsys):
-    sweep = "-m train.epochs=2,3,700,4 train.patience=null"
+    sweep = "-m train.epochs=2,3,300,4 train.patience=null"
     hasty = "from runner.files import Paced; Paced.least_seconds = 0; import runner.__main__"
     command = [sys.executable, "-c", hasty, *sweep.split(), QUIET]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as job:
-        next(line for line in job.stderr if line.startswith("epoch 70/"))
+        next(line for line in job.stderr if line.startswith("epoch 30/"))
         job.send_signal(stop)
         table, said = job.communicate()
     assert "Traceback" not in said
@@ -122,7 +122,7 @@ def test_a_stopped_sweep_is_finished_by_repeating_the_command(stop, capsys):
     assert cli(f"{sweep} resume=true") == 0
     said = capsys.readouterr().err
     assert (said.count("already finished"), said.count("Continuing from")) == (2, 1)
-    assert [row["epochs"] for row in read_rows()] == ["2", "3", "700", "4"]
+    assert [row["epochs"] for row in read_rows()] == ["2", "3", "300", "4"]
     assert not list(Path("outputs").rglob(".part-*"))
 
 

@@ -1,7 +1,5 @@
 # @package _global_
-# Chosen on the first fold's validation graphs.
-model:
-  dim: 64
+# Chosen on the folds' validation graphs.
 train:
   epochs: 150
   lr: 0.002
