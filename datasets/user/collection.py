@@ -71,9 +71,8 @@ def collection(
     rows = node_rows(graphs, None, label_separators).with_columns(pl.col(ID).str.normalize())
     known = targets(ids.to_frame().join(rows, ID, "left", maintain_order="left"), "graphs")
     folds = [known.split] if known.split else []
-    return Collection(
-        graph_of, ids.to_list(), known.labels, known.values, folds
-    ), notes + known.notes
+    notes += known.notes
+    return Collection(graph_of, ids.to_list(), known.labels, known.values, folds), notes
 
 
 def with_edge_flags(dataset: Dataset, columns: Mapping[str, Sequence[str]]) -> Dataset:

@@ -53,9 +53,7 @@ def tune(arguments: Sequence[str], catalogue: Catalogue) -> bool:
     space = _space(request, searched, base, catalogue)
     if not task.has_fixed_split and base.plan.settings.split_seed is None:
         # Another seed's test set would hold some of the validation data that chose the settings.
-        fixed = [w for w in fixed if key_of(w) != "split_seed"] + [
-            f"split_seed={base.recording.seed}"
-        ]
+        fixed.append(f"split_seed={base.recording.seed}")
 
     folder = _folder(base, space)
     is_ours, seed = not (searched or request.space), base.recording.seed
@@ -74,9 +72,8 @@ def tune(arguments: Sequence[str], catalogue: Catalogue) -> bool:
         print_sweep(records, [Store(base.recording.output_path)])
     folders = ["--config-dir", str(catalogue.config_dir)] * bool(catalogue.config_dir)
     print(f"Trials:  {folder / 'trials.csv'}")
-    print(
-        f"Run it:  python -m runner {shlex.join([*folders, '--settings', f'{folder}/best.yaml'])}"
-    )
+    again = shlex.join([*folders, "--settings", str(folder / "best.yaml")])
+    print(f"Run it:  python -m runner {again}")
     return all(record.status == "finished" for record in records)
 
 
@@ -145,8 +142,7 @@ def _write_settings(path: Path, job: Job) -> None:
 
 def _score(winning: Sequence[str], search: Search, request: Request) -> list[Record]:
     seeds = range(search.seed + 1, search.seed + 1 + request.seeds)
-    unseeded = [word for word in winning if key_of(word) != "seed"]
-    work = (delayed(_run)([*unseeded, f"seed={seed}"], search) for seed in seeds)
+    work = (delayed(_run)([*winning, f"seed={seed}"], search) for seed in seeds)
     records = []
     for record in Parallel(request.jobs, return_as="generator", batch_size=1)(work):
         tell(record)

@@ -70,6 +70,6 @@ def _distribution(override: Override) -> BaseDistribution:
     values = choices(override)
     if isinstance(sweep, RangeSweep) and len(values) > 1:
         kind = IntDistribution if isinstance(values[0], int) else FloatDistribution
-        return kind(min(values), max(values), step=abs(sweep.step))
+        return kind(round(min(values), 12), round(max(values), 12), step=abs(sweep.step))
     # Optuna stores only plain values, so each choice is kept as Hydra would read it.
     return CategoricalDistribution(list(map(for_hydra, values)))

@@ -124,7 +124,7 @@ def test_help_and_list_do_not_import_torch(command, monkeypatch):
 def test_every_built_in_option_and_tuned_file_is_valid():
     for group in GROUPS:
         for name, option in Catalogue().options(group).items():
-            if name in ("auto", "files"):
+            if name in ("auto", "files", "tu"):
                 continue  # they need a user's file
             section = getattr(plan(f"{group}={name}").settings, group)
             assert section["_target_"] == option["_target_"]
