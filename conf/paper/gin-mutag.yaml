@@ -14,4 +14,4 @@ metrics:
   accuracy:
     published: 0.894
     published_sd: 0.056
-    pinned: {mean: 0.8991, sd: 0.0295, control: 0.8564}
+    pinned: {mean: 0.8886, sd: 0.0456, control: 0.8564}

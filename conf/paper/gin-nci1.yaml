@@ -9,4 +9,4 @@ metrics:
   accuracy:
     published: 0.8
     published_sd: 0.014
-    pinned: {mean: 0.8122, sd: 0.0198, control: 0.6552}
+    pinned: {mean: 0.8083, sd: 0.0113, control: 0.6552}

@@ -65,7 +65,7 @@ def edge_rows(table: Table) -> pl.DataFrame:
         )
     if features:
         table.notes.append(f"edge features: {', '.join(features)}")
-    if features and WEIGHT not in columns:
+    if features and WEIGHT not in columns and features[0] in table.names:
         table.notes[-1] += f" (if one is a weight, say dataset.columns.weight={features[0]})"
     if unused := [name for name in table.others if name not in features]:
         table.notes.append(f"text columns ignored: {', '.join(unused)}")

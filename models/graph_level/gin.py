@@ -40,6 +40,9 @@ class GIN(Encoder, GraphModel):
         self.dropout = Dropout(dropout)
         self.from_inputs = Linear(widths[0], self.out_dim, bias=False)
         self.from_states = Linear(layers * dim, self.out_dim)
+        if self.out_dim == 1:  # a random map of the sums would start far from a standardised number
+            nn.init.zeros_(self.from_inputs.weight)
+            nn.init.zeros_(self.from_states.weight)
 
     def forward(self, view: GraphView) -> Tensor:
         return self._output(view.features, self._states(view))

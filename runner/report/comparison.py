@@ -90,11 +90,11 @@ class Cell:
 
     @property
     def seconds(self) -> float | None:
-        return _mean(run.record.train_seconds for run in self.runs)
+        return _mean(run.record.train_seconds for run in self.picked.finished)
 
     @property
     def megabytes(self) -> float | None:
-        return _mean(run.record.peak_memory_mb for run in self.runs)
+        return _mean(run.record.peak_memory_mb for run in self.picked.finished)
 
     @property
     def unfinished(self) -> Counter[str]:

@@ -20,11 +20,12 @@ from runner.tasks.task import Embeddings, EncoderMaker, EncoderObjective, shuffl
 ReadoutChoice: TypeAlias = Literal["auto"] | Pooling
 
 _SCORED_AT_ONCE = 512
+_BATCH_SIZES = 8, 64
+_LEAST_STEPS = 8  # in an epoch; with fewer, patience runs out before a small dataset is learned
 
 
 class GraphObjective(EncoderObjective):
     summary = "the graphs' labels trained the model"
-    batch_size = 64
 
     def __init__(
         self,
@@ -42,6 +43,7 @@ class GraphObjective(EncoderObjective):
         is_own = readout == "auto" and issubclass(make_encoder.kind, GraphModel)
         encoder = make_encoder.make(training, width) if is_own else make_encoder(None, training)
         super().__init__(encoder, view)
+        self.batch_size = int(np.clip(len(split.train) // _LEAST_STEPS, *_BATCH_SIZES))
         pooling = "sum" if readout == "auto" else readout
         self.readout = None if is_own else Readout(pooling, encoder.out_dim, width)
         self._train, self._train_truth = split.train, answers.truth[split.train]

@@ -169,7 +169,7 @@ def test_a_run_on_own_graphs_labels_new_ones(job):
     write_shapes("old", 40)
     write_shapes("new", 6, types="a")
     files = "dataset=files dataset.edges=old/edges.csv dataset.graphs=old/graphs.csv"
-    record = finished(f"{files} {job} task.folds=1 train.epochs=40 train.monitor=loss")
+    record = finished(f"{files} {job} task.folds=1 train.epochs=20 train.monitor=loss")
     assert (record.task, record.test["accuracy"]) == ("graph_classification", 1)
     assert cli(f"predict run={folder_of(record)} dataset.edges=new/edges.csv output=p.csv") == 0
     found = [(row["id"], row["prediction"]) for row in read_rows("p.csv")]

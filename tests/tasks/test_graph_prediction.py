@@ -59,12 +59,12 @@ def test_the_papers_splits_of_nodes():
 )
 def test_the_edges_tell_sorted_necklaces_from_mixed_ones(model, necklaces):
     rate = 0.003 if "graph_network" in model else 0.01
-    outcome = train(f"{NECKLACES} {model} train.epochs=15 train.lr={rate}", necklaces).outcome
+    outcome = train(f"{NECKLACES} {model} train.epochs=8 train.lr={rate}", necklaces).outcome
     assert fmean([outcome.val["accuracy"], outcome.test["accuracy"]]) > 0.8
 
 
 def test_regression_needs_the_edges(necklaces):
-    job = f"{NECKLACES} task=graph_regression task.readout=sum train.epochs=25 train.lr=0.01"
+    job = f"{NECKLACES} task=graph_regression task.readout=sum train.epochs=25 train.lr=0.003"
     mlp, mpnn = (train(f"{job} model={m}", necklaces).outcome.test["rmse"] for m in ("mlp", "mpnn"))
     assert mpnn < 0.7 * mlp
 
