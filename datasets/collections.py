@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import dgl
 import numpy as np
@@ -17,8 +16,8 @@ from runner.datasets.targets import Collection, Split
 MOST_DEGREE = 135
 
 
-def numbered(graph_of: np.ndarray, first: int = 0) -> Collection:
-    return Collection(graph_of, [str(first + index) for index in range(graph_of.max() + 1)])
+def numbered(graph_of: np.ndarray) -> Collection:
+    return Collection(graph_of, list(map(str, range(graph_of.max() + 1))))
 
 
 def undirected(edges: Pairs, nodes: int, features: np.ndarray | None = None) -> dgl.DGLGraph:
@@ -41,7 +40,7 @@ def nested_folds(source: Source | None) -> list[Split]:
     if source is None:
         return []
     (path,) = source.fetch().values()
-    return [_fold(**fold) for fold in json.loads(Path(path).read_bytes())]
+    return [_fold(**fold) for fold in json.loads(path.read_bytes())]
 
 
 def _fold(test: list[int], model_selection: list[dict[str, list[int]]]) -> Split:

@@ -90,13 +90,13 @@ def _sweep_table(records: Sequence[Record]) -> Table:
         count = ", ".join(
             [str(len(finished)), *(f"{others.count(s)} {s}" for s in sorted(set(others)))]
         )
-        spreads = [spread([s[name] for s in finished.values() if name in s]) for name in metrics]
+        spreads = [_spread([s[name] for s in finished.values() if name in s]) for name in metrics]
         rows.append([first.model, first.dataset, first.task, shlex.join(varied), count, *spreads])
     header = [*GROUPS, "settings", "n", *metrics]
     return Table("Test scores: mean ± sample sd over n seeds", header, rows)
 
 
-def spread(values: Sequence[float]) -> str:
+def _spread(values: Sequence[float]) -> str:
     if len(values) < 2:
         return "".join(f"{value:.4f}" for value in values)
     return f"{statistics.fmean(values):.4f} ± {statistics.stdev(values):.4f}"

@@ -133,7 +133,7 @@ class GraphPrediction(Task[GraphObjective]):
         outputs, truth = predict(self.training_data, z), self._answers.truth
         known: Columns = {
             "split": part_names(len(truth), self._split),
-            "label": self._answers.column,
+            "label": self._answers.column(),
         }
         own = table({"id": self._dataset.ids_of(GRAPH), **known, **self._target.columns(outputs)})
 

@@ -52,7 +52,7 @@ class NodeRegression(Task[LabelObjective]):
     def _outcome(self, predict: Probe, z: Tensor) -> Outcome:
         data, outputs = self.training_data, predict(z)
         parts = part_names(data.target_count, self._split)
-        known: Columns = {"split": parts, "label": self._answers.column}
+        known: Columns = {"split": parts, "label": self._answers.column()}
 
         def scores(nodes: np.ndarray) -> dict[str, float]:
             return self._target.scores(outputs[nodes], self._answers.truth[nodes])

@@ -117,13 +117,13 @@ class Answers(NamedTuple):
 
     truth: Tensor
     strata: Labels  # what a split balances; UNLABELLED where there is no answer
-    column: Sequence[str] | pl.Series
+    column: Callable[[], Sequence[str] | pl.Series]  # for predictions.csv
     target: Callable[[np.ndarray], Target]  # from the training rows
 
     @classmethod
     def of_labels(cls, labels: Labels) -> "Answers":
         classes = Classes(labels.names, labels.is_multi)
-        return cls(torch.tensor(labels.classes), labels, labels.as_text(), lambda _: classes)
+        return cls(torch.tensor(labels.classes), labels, labels.as_text, lambda _: classes)
 
     @classmethod
     def of_values(cls, values: np.ndarray) -> "Answers":
@@ -137,6 +137,6 @@ class Answers(NamedTuple):
         return cls(
             torch.tensor(values, dtype=torch.float64),
             Labels(strata, []),
-            pl.Series(values, nan_to_null=True),
+            lambda: pl.Series(values, nan_to_null=True),
             lambda train: Numbers.fit(values[train]),
         )
