@@ -23,7 +23,7 @@ from runner.restore import Restored
 from runner.store import Store
 from runner.tasks.exports import embedding_keys, embedding_rows
 
-_TEXT_COLUMNS = ("id", "source", "target", "type", "split", "prediction")
+_TEXT_COLUMNS = ("id", "source", "target", "type", "split", "time")
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,8 @@ class Result:
         if not path.exists():
             raise UserError(f"task={self.record.task} makes no predictions.")
         names = pl.read_csv(path, n_rows=0, glob=False).columns
-        text = [*_TEXT_COLUMNS, *["label"] * ("score" not in names)]
+        has_classes = any(name.startswith("p_") for name in names)
+        text = [*_TEXT_COLUMNS, *["label", "prediction"] * (has_classes or "cluster" in names)]
         schema = {name: pl.String for name in text if name in names}
         return pl.read_csv(path, schema_overrides=schema, glob=False)
 

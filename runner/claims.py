@@ -61,8 +61,8 @@ class Claim(Section):
     def _scores_are_fractions(cls, metrics: dict[str, Target]) -> dict[str, Target]:
         for name, target in metrics.items():
             pinned = [target.pinned.mean, target.pinned.control] if target.pinned else []
-            if direction(name) > 0 and max([target.published or 0, *pinned]) > 1:
-                raise ValueError(f"{name} as a fraction, less than or equal to 1")
+            if direction(name) > 0 and max(map(abs, [target.published or 0, *pinned])) > 1:
+                raise ValueError(f"{name} as a fraction, from -1 to 1")
         return metrics
 
     @classmethod

@@ -76,3 +76,11 @@ def test_a_dgl_graph_brings_its_types_features_labels_and_masks(several):
 def test_a_mistake_raises(graph, settings, message):
     with pytest.raises(UserError, match=message):
         run(graph, **settings)
+
+
+def test_a_regressions_predictions_are_numbers():
+    graph = nx.path_graph(30)
+    nx.set_node_attributes(graph, {node: node + 0.5 for node in graph}, "label")
+    predictions = run(graph).predictions
+    assert predictions["label"].to_list() == [node + 0.5 for node in graph]
+    assert predictions["prediction"].dtype.is_float()

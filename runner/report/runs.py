@@ -143,9 +143,8 @@ def by_problem(runs: Sequence[Run]) -> dict[Problem, list[Run]]:
     """A run that failed before it had a split goes with the latest that was asked for the same."""
 
     def own(run: Run) -> Problem:
-        return Problem(
-            run.record.task, run.record.dataset, canonical(run.data), run.record.protocol
-        )
+        data = canonical([run.data, sorted(run.record.files.values())])  # a folder names no file
+        return Problem(run.record.task, run.record.dataset, data, run.record.protocol)
 
     asked = {run.config.recipe: own(run) for run in runs if run.record.protocol}
     groups: dict[Problem, list[Run]] = {}

@@ -62,6 +62,12 @@ def test_an_ordering_holds_only_ahead_of_the_best_control(rival, status):
     assert (code, row["status"], row["published"]) == (0, status, "")
 
 
+@pytest.mark.parametrize("published", [81.5, -2.0])
+def test_a_score_outside_a_fractions_range_is_refused(published):
+    with pytest.raises(ValueError, match="as a fraction"):
+        Claim(**claim(published=published))
+
+
 def test_with_one_seed_the_folds_give_the_spread():
     overrides = ["dataset=necklaces", "task=graph_regression", "task.folds=3", "train.epochs=3"]
     _, row = reproduce(

@@ -70,6 +70,7 @@ def test_a_repeat_counts_once_and_a_failure_shows(capsys):
     [
         ({"protocol": "another split"}, 2),
         ({"files": {"a.csv": "22"}}, 2),
+        ({"files": {"a.csv": "11", "folder/X_A.txt": "22"}}, 2),
         ({"settings": {"dataset.edges": "a.csv", "dataset.directed": True}}, 2),
         ({"settings": {"dataset.edges": "moved.csv"}, "files": {"moved.csv": "11"}}, 1),
         ({"settings": {"dataset.edges": "a.csv", "dataset.normalize": False}}, 1),
