@@ -7,6 +7,7 @@ from statistics import median
 from benchmarks import (
     embedding,
     graph_level,
+    large,
     loading,
     metapath2vec,
     neural,
@@ -36,6 +37,7 @@ CASES = {
     "whole-runs": whole_runs.costs,
     "whole-growth": whole_runs.growth,
     "graph-level": graph_level.compare,
+    "large": large.compare,
     "sweeps": sweeps.costs,
     "loading": loading.load_times,
     "embedding-growth": embedding.growth,

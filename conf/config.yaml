@@ -9,7 +9,7 @@ defaults:
 
 seed: 0
 split_seed: null  # null: the seed also draws the split
-device: auto
+device: auto  # a CUDA GPU if there is one; or cpu, cuda or cuda:N
 threads: null  # null: every core
 output_dir: outputs
 resume: false  # true: skip a run that finished with these settings, and continue one that did not
@@ -23,7 +23,8 @@ train:
   patience: 100  # null: never stop early
   monitor: loss  # the validation score that picks the epoch
   probe_each_epoch: false  # true: that score also picks the epoch of a model with its own loss
-  batch_size: null
+  batch_size: null  # on one graph, a number trains on sampled neighbours
+  fanouts: null  # how many of them: a number or all, or a list with one for each layer; null: 10
 
 wandb:
   mode: ${oc.env:WANDB_MODE,offline}

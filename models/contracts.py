@@ -5,7 +5,7 @@ come from the model's YAML file, and are checked against the constructor's annot
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +34,38 @@ class Encoder(NodeModel):
     def __init__(self, out_dim: int) -> None:
         super().__init__()
         self.out_dim = out_dim
+
+
+class Layered(Encoder):
+    """Each of its layers reads one hop, so it can train on sampled neighbours.
+
+    A layer's view is the whole one, or a block of it. A block's senders start with its receivers,
+    and after the first layer it has the features of the receivers alone.
+    """
+
+    takes_blocks = True
+
+    def __init__(self, out_dim: int, depth: int) -> None:
+        super().__init__(out_dim)
+        self.depth = depth
+
+    @abstractmethod
+    def layer(self, depth: int, view: Any, h: Tensor | None) -> Tensor:
+        """A row for each receiver, from the last layer's row for each sender."""
+
+    def across_nodes(self, depth: int, h: Tensor) -> Tensor:
+        """The end of a layer, if it needs the rows of all the nodes at once."""
+        return h
+
+    def forward(self, view: Any) -> Tensor:
+        return self.through([view] * self.depth)
+
+    def through(self, blocks: Sequence[Any]) -> Tensor:
+        h = None
+        for depth, block in enumerate(blocks):
+            h = self.across_nodes(depth, self.layer(depth, block, h))
+        assert h is not None
+        return h
 
 
 class GraphModel(Model):

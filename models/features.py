@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -23,20 +23,34 @@ class Pattern:
 
     indptr: Tensor
     indices: Tensor
+    width: int
 
     @classmethod
-    def of(cls, matrix: sp.csr_array) -> Pattern:
-        return cls(torch.from_numpy(matrix.indptr), torch.from_numpy(matrix.indices))
+    def of(cls, matrix: sp.csr_array, device: torch.device | None = None) -> Pattern:
+        indptr, indices = (torch.from_numpy(x).to(device) for x in (matrix.indptr, matrix.indices))
+        return cls(indptr, indices, matrix.shape[1])
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.indptr) - 1, self.width
 
     @cached_property
-    def pairs(self) -> np.ndarray:
-        rows = np.arange(len(self.indptr) - 1).repeat(self.indptr.diff().numpy())
-        return np.stack([rows, self.indices.numpy()])
+    def pairs(self) -> Tensor:
+        return torch.stack([torch.repeat_interleave(self.indptr.diff()), self.indices]).long()
 
-    def places(self, width: int) -> sp.csr_array:
+    @cached_property
+    def transposed(self) -> tuple[Pattern, Tensor]:
+        """With the place that each of its entries has here."""
+        places, device = self.places().T.tocsr(), self.indices.device
+        return Pattern.of(places, device), torch.from_numpy(places.data).to(device)
+
+    def places(self) -> sp.csr_array:
         """The matrix whose entries are their own places among the stored values."""
-        parts = np.arange(len(self.indices)), self.indices.numpy(), self.indptr.numpy()
-        return sp.csr_array(parts, (len(self.indptr) - 1, width))
+        return self.filled(torch.arange(len(self.indices)))
+
+    def filled(self, values: Tensor) -> sp.csr_array:
+        parts = values, self.indices, self.indptr
+        return sp.csr_array(tuple(part.numpy(force=True) for part in parts), self.shape)
 
     def times(self, values: Tensor, dense: Tensor) -> Tensor:
         # embedding_bag is torch's fastest sparse product on a CPU, but its own backward is slow.
@@ -45,7 +59,7 @@ class Pattern:
             dense.detach().contiguous(),
             self.indptr,
             mode="sum",
-            per_sample_weights=values.detach(),
+            per_sample_weights=values.detach().contiguous(),
             include_last_offset=True,
         )
 
@@ -54,50 +68,44 @@ class Pattern:
 class SparseRows:
     """A sparse matrix of fixed pattern. `rows @ weight` has gradients for both sides' values."""
 
-    shape: tuple[int, int]
+    pattern: Pattern
     values: Tensor
-    by_row: Pattern
-    by_column: Pattern
-    column_order: Tensor  # puts `values` in the order of `by_column`
 
     @classmethod
     def of(cls, matrix: sp.csr_array) -> SparseRows:
-        by_row = Pattern.of(matrix)
-        transposed = by_row.places(matrix.shape[1]).T.tocsr()
-        return cls(
-            shape=matrix.shape,
-            values=torch.tensor(matrix.data, dtype=torch.float32),
-            by_row=by_row,
-            by_column=Pattern.of(transposed),
-            column_order=torch.from_numpy(transposed.data),
-        )
+        return cls(Pattern.of(matrix), torch.tensor(matrix.data, dtype=torch.float32))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.pattern.shape
 
     @cached_property
     def matrix(self) -> sp.csr_array:
-        parts = self.values, self.by_row.indices, self.by_row.indptr
-        return sp.csr_array(tuple(part.numpy() for part in parts), self.shape)
+        return self.pattern.filled(self.values)
 
     def with_values(self, values: Tensor) -> SparseRows:
-        return replace(self, values=values)
+        return SparseRows(self.pattern, values)
 
     def __matmul__(self, weight: Tensor) -> Tensor:
-        product: Tensor = _SparseProduct.apply(self, self.values, weight)
+        product: Tensor = _SparseProduct.apply(self.pattern, self.values, weight)
         return product
 
 
 class _SparseProduct(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, rows: SparseRows, values: Tensor, weight: Tensor) -> Tensor:
-        ctx.rows = rows
-        ctx.save_for_backward(weight if values.requires_grad else None)
-        return rows.by_row.times(values, weight)
+    def forward(ctx: Any, pattern: Pattern, values: Tensor, weight: Tensor) -> Tensor:
+        ctx.pattern = pattern
+        ctx.save_for_backward(values, weight if values.requires_grad else None)
+        return pattern.times(values, weight)
 
     @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple[None, Tensor | None, Tensor]:
-        rows, (weight,), grad = ctx.rows, ctx.saved_tensors, grad.contiguous()
-        by_value = None if weight is None else pair_dots(grad, weight, rows.by_row.pairs)
-        by_weight = rows.by_column.times(rows.values.index_select(0, rows.column_order), grad)
-        return None, by_value, by_weight
+    def backward(ctx: Any, grad: Tensor) -> tuple[None, Tensor | None, Tensor | None]:
+        (values, weight), grad = ctx.saved_tensors, grad.contiguous()
+        by_value = None if weight is None else pair_dots(grad, weight, ctx.pattern.pairs)
+        if not ctx.needs_input_grad[2]:
+            return None, by_value, None
+        by_column, places = ctx.pattern.transposed
+        return None, by_value, by_column.times(values.index_select(0, places), grad)
 
 
 Features: TypeAlias = Tensor | SparseRows
@@ -109,10 +117,27 @@ def dense_rows(features: Features, rows: np.ndarray) -> Tensor:
     return torch.from_numpy(features.numpy().take(rows, axis=0))
 
 
+def some_rows(features: Features, rows: np.ndarray) -> Features:
+    if isinstance(features, SparseRows):
+        return SparseRows.of(features.matrix[rows])
+    return features.index_select(0, torch.from_numpy(rows))
+
+
+def first_rows(features: Features, count: int) -> Any:
+    """In a block of a graph, those of the nodes that receive."""
+    if count == features.shape[0]:
+        return features
+    if isinstance(features, Tensor):
+        return features[:count]
+    whole, stop = features.pattern, int(features.pattern.indptr[count])
+    pattern = Pattern(whole.indptr[: count + 1], whole.indices[:stop], whole.width)
+    return SparseRows(pattern, features.values[:stop])
+
+
 def to_features(matrix: np.ndarray | sp.csr_array) -> Features:
-    """Whichever form trains faster."""
+    """Whichever form trains faster. A dense one may share the matrix's memory."""
     filled = np.count_nonzero(matrix) if isinstance(matrix, np.ndarray) else matrix.nnz
     if filled <= _DENSE_ABOVE * matrix.shape[0] * matrix.shape[1]:
         return SparseRows.of(sp.csr_array(matrix))
     dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
-    return torch.tensor(dense, dtype=torch.float32)
+    return torch.from_numpy(np.require(dense, np.float32, ["C", "W"]))

@@ -60,11 +60,11 @@ class PairSpace:
         rows = np.arange(self._shape[0] + 1)
         return self._first_number(rows) - np.searchsorted(self.linked[0], rows)
 
-    def draw(self) -> Examples:
-        """For one training step: the links, or a sample of them, and as many random non-links."""
+    def draw(self, most: int = PAIRS_PER_STEP) -> Examples:
+        """The links, or a sample of them, and as many random non-links."""
         rng, linked = np.random.default_rng(draw_seed()), self.linked
-        if self.linked_count > PAIRS_PER_STEP:
-            linked = linked[:, rng.integers(self.linked_count, size=PAIRS_PER_STEP)]
+        if self.linked_count > most:
+            linked = linked[:, rng.integers(self.linked_count, size=most)]
         count = linked.shape[1] if self.unlinked_count else 0
         ranks = np.sort(rng.integers(self.unlinked_count, size=count))
         return Examples(linked, self.unlinked(ranks))

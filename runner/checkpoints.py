@@ -41,7 +41,7 @@ class Checkpoint:
 
     def _restore(self) -> None:
         try:
-            snapshot = torch.load(self._path, weights_only=True)
+            snapshot = torch.load(self._path, map_location="cpu", weights_only=True)
         except (*DAMAGED, OSError):
             _log.warning("%s is damaged, so training starts again.", self._path)
             return

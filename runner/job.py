@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import hydra
+from hydra.core.config_search_path import SearchPathQuery
 from hydra.core.global_hydra import GlobalHydra
 from omegaconf import DictConfig, OmegaConf
 
@@ -19,7 +21,7 @@ from runner.catalogue import GROUPS, ModelDeclaration
 from runner.errors import IncompatibleError, UnknownSettingError, UserError
 from runner.records import Purpose
 from runner.reuse import shelf
-from runner.settings import RecordSettings, Settings, bind, check
+from runner.settings import RecordSettings, Settings, bind, check, without_unused
 
 if TYPE_CHECKING:
     from runner.datasets.dataset import Dataset
@@ -122,8 +124,10 @@ class Job:
         if self.names["task"] == _AUTO:
             _ = self.dataset
         settings = check(Settings, self.config)
-        if settings.device not in ("auto", "cpu"):
-            raise UserError(f"device={settings.device}: training runs on the CPU only. Use cpu.")
+        if not re.fullmatch(r"auto|cpu|cuda(:\d+)?", settings.device):
+            raise UserError(
+                f"Invalid device={settings.device}: expected auto, cpu, cuda or cuda:N."
+            )
         try:
             load_dataset = bind("dataset", settings.dataset)
             make_task = bind("task", settings.task, "dataset", "seed")
@@ -142,10 +146,8 @@ class Job:
     def setting_key(self) -> str:
         """The same for jobs that differ only in their seed and in where they are recorded."""
         relevant = {k: v for k, v in self.config.items() if k not in RecordSettings.model_fields}
-        if relevant.get("split_seed") is None:
-            relevant.pop("split_seed", None)
         trial = ["trial"] * (self.origin.purpose == "tune")
-        text = json.dumps([self.names, relevant, *trial], default=str)
+        text = json.dumps([self.names, without_unused(relevant), *trial], default=str)
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
@@ -157,6 +159,8 @@ def _hydra_ready(config_dir: Path | None) -> Iterator[None]:
         return
     with hydra.initialize_config_module("runner.conf", version_base=HYDRA_VERSION_BASE):
         if config_dir:
-            search_path = GlobalHydra.instance().config_loader().get_search_path()
-            search_path.append("command-line", f"file://{config_dir.absolute()}")
+            loader: Any = GlobalHydra.instance().config_loader()
+            search_path, last = loader.get_search_path(), SearchPathQuery(provider="schema")
+            search_path.prepend("command-line", f"file://{config_dir.absolute()}", last)
+            loader.repository.initialize_sources(search_path)
         yield

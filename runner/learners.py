@@ -1,7 +1,7 @@
 """Joining a model to a task: for each kind of model, what is trained and how it is scored."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -20,9 +20,12 @@ from runner.models.contracts import (
     PairScorer,
     SelfSupervised,
 )
+from runner.models.devices.moving import CPU, move_model
+from runner.models.sampling.passes import on_device, whole
 from runner.models.views import View
 from runner.settings import TrainSettings
-from runner.tasks.task import Embeddings, EncoderMaker, Outcome, Task, by_type
+from runner.tasks.task import Outcome, Task
+from runner.tasks.training import Embeddings, EncoderMaker, by_type
 from runner.trainer import Advance, GradientObjective, Objective, Stepper
 
 
@@ -30,35 +33,66 @@ class Learner(NamedTuple):
     model: Model
     objective: Objective
     score: Callable[[], Outcome]
-    embed: Callable[[Dataset, View], Embeddings]
+    embed: Callable[[Dataset], Embeddings]  # of the task's graph, or of another
 
 
 def join(
-    make_model: partial[Any], task: Task[Any], view: View, probe_each_epoch: bool = False
+    make_model: partial[Any],
+    task: Task[Any],
+    view: View,
+    build_view: Callable[[Dataset], View],
+    settings: TrainSettings,
+    device: torch.device = CPU,
 ) -> Learner:
-    kind = make_model.func if isinstance(make_model.func, type) else object
+    @cache
+    def view_of(dataset: Dataset) -> View:
+        other = view if dataset is task.training_data else build_view(dataset)
+        if other.relations != view.relations:
+            names = ", ".join(task.training_data.edge_types)
+            raise UserError(
+                f"The graph must have the edge types {names}, each directed if it was in training."
+            )
+        return other
+
+    learner = _learner(EncoderMaker(make_model, view, view_of), task, settings.probe_each_epoch)
+    if settings.batch_size:
+        learner.objective.use_batches(settings.batch_size, settings.fanouts)
+    elif settings.fanouts is not None:
+        raise UserError("train.fanouts needs a train.batch_size, such as 1024.")
+    learner.objective.move_to(device)
+    return learner
+
+
+def _learner(maker: EncoderMaker, task: Task[Any], probe_each_epoch: bool) -> Learner:
+    kind, view = maker.kind if isinstance(maker.kind, type) else object, maker.view
     if issubclass(kind, Encoder | GraphModel | Forecaster):
-        trained = task.objective(EncoderMaker(make_model, view), view)
-        return Learner(trained.encoder, trained, partial(task.score, trained), trained.embed)
+        trained = task.objective(maker, view)
+
+        def encode(dataset: Dataset) -> Embeddings:
+            return trained.embed(dataset, maker.view_of(dataset))
+
+        return Learner(
+            trained.encoder, trained, lambda: task.score(trained, encode(task.scoring_data)), encode
+        )
     if issubclass(kind, PairScorer):
         score = task.pair_scoring(view)
-        scorer = make_model(view)
-        return Learner(scorer, _Formula(), partial(score, scorer), lambda *_: {})
+        scorer = maker.make(view)
+        return Learner(scorer, _Formula(), partial(score, scorer), lambda _: {})
     if not issubclass(kind, SelfSupervised | KernelFitted):
         raise UserError("model._target_ must be a subclass of one of runner.models.contracts.")
-
     task.require_rows(view)
-    model = make_model(view)
+    model = maker.make(view)
 
-    def embed(dataset: Dataset, view: View) -> Embeddings:
-        z = _finite(model(view))
-        return by_type(task.over_edge_types(z) if z.ndim == 3 else z, view)
+    def embed(dataset: Dataset) -> Embeddings:
+        own = maker.view_of(dataset)
+        z = _finite(whole(model, own, objective.device))
+        return by_type(task.over_edge_types(z) if z.ndim == 3 else z, own)
 
     def validate() -> dict[str, float]:
-        return task.validate(embed(task.training_data, view)) if probe_each_epoch else {}
+        return task.validate(embed(task.validation_data)) if probe_each_epoch else {}
 
     objective = (_OwnLoss if isinstance(model, SelfSupervised) else _Kernel)(model, view, validate)
-    return Learner(model, objective, lambda: task.probe(embed(task.training_data, view)), embed)
+    return Learner(model, objective, lambda: task.probe(embed(task.scoring_data)), embed)
 
 
 def _finite(embeddings: Tensor) -> Tensor:
@@ -80,8 +114,12 @@ class _Frozen(Objective):
 
 
 class _OwnLoss(_Frozen, GradientObjective):
+    def move_to(self, device: torch.device) -> None:
+        self.device = device
+        move_model(self.encoder, device)
+
     def losses(self) -> Iterator[Tensor]:
-        return self.encoder.losses(self.view)
+        return self.encoder.losses(on_device(self.view, self.device))
 
 
 class _Kernel(_Frozen):

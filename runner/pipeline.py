@@ -4,6 +4,8 @@ import json
 import logging
 import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,20 +13,25 @@ import torch
 
 from runner.checkpoints import Checkpoint, save_tensors
 from runner.datasets.dataset import Dataset
+from runner.errors import UserError
 from runner.files import replacing, write_text
+from runner.footprint import step_bytes
 from runner.job import Job, Plan
 from runner.learners import Learner, join
+from runner.memory import capped, is_out_of_memory, require_room
+from runner.models.devices.moving import CPU
 from runner.models.views import View
 from runner.models.views.build import build_view
 from runner.progress import reporting
 from runner.records import CHECKPOINT_FILE, HISTORY_FILE, WEIGHTS_FILE, Record
 from runner.reuse import shelf
-from runner.runtime import seed_everything, use_threads
+from runner.runtime import choose_device, seed_everything, use_threads
 from runner.scores import leading
+from runner.settings import Settings
 from runner.store import Store
 from runner.tasks.metrics import mean_scores
 from runner.tasks.task import Fold, Outcome, Task
-from runner.trainer import Trainer
+from runner.trainer import GradientObjective, Objective, Trainer
 
 Track = Callable[[int, dict[str, float]], None]
 
@@ -48,10 +55,10 @@ def execute(job: Job, record: Record, store: Store, track: Track) -> None:
         if not scores.exists():  # else an earlier attempt finished it
             _log.info("%s", fold.fold)
             scores.parent.mkdir(parents=True, exist_ok=True)
-            done = _fit_and_score(plan, fold, record, scores.parent, lambda *_: None)
+            done = _fit_and_score(job, fold, record, scores.parent, lambda *_: None)
             write_text(scores, json.dumps(done._asdict()))
         folds[fold.fold] = Fold(**json.loads(scores.read_bytes()))
-    folds[task.fold] = _fit_and_score(plan, task, record, folder, track)
+    folds[task.fold] = _fit_and_score(job, task, record, folder, track)
 
     folds = dict(task.rescored(folds))
     record.val = mean_scores(fold.val for fold in folds.values())
@@ -88,13 +95,54 @@ def score_once(learner: Learner, seed: int) -> Outcome:
     return learner.score()
 
 
-def _fit_and_score(plan: Plan, task: Task[Any], record: Record, folder: Path, track: Track) -> Fold:
-    settings, view = plan.settings, view_for(plan, task.training_data)
-    seed_everything(settings.seed)
-    started = time.perf_counter()
-    learner = join(plan.make_model, task, view, settings.train.probe_each_epoch)
-    _note(record, [*task.notes, *view.notes])
-    record.training = learner.objective.summary
+def learner_for(plan: Plan, task: Task[Any], view: View, device: torch.device = CPU) -> Learner:
+    """On the view of the task's training data."""
+    seed_everything(plan.settings.seed)
+    return join(plan.make_model, task, view, partial(view_for, plan), plan.settings.train, device)
+
+
+def _fit_and_score(job: Job, task: Task[Any], record: Record, folder: Path, track: Track) -> Fold:
+    plan, device = job.plan, choose_device(job.plan.settings.device)
+    view = view_for(plan, task.training_data)
+    started, advice = time.perf_counter(), "Lower model.dim, or use a smaller graph."
+    try:
+        # A GPU's driver maps far more than it uses.
+        with capped(torch.get_num_threads()) if device == CPU else nullcontext():
+            learner = learner_for(plan, task, view, device)
+            advice = learner.objective.advice_on_memory()
+            record.training, record.device = (
+                learner.objective.summary,
+                str(learner.objective.device),
+            )
+            stayed = ["This model runs on the CPU."] * (learner.objective.device != device)
+            _note(record, [*task.notes, *view.notes, *stayed])
+            _require_room(job, learner)
+            return _fit(plan.settings, learner, record, folder, track, started)
+    except Exception as error:
+        if is_out_of_memory(error):
+            where = "" if device == CPU else f" with device={device}"
+            raise UserError(f"The run ran out of memory{where}.\n{advice}") from error
+        raise
+
+
+def _require_room(job: Job, learner: Learner) -> None:
+    plan, objective, graph = job.plan, learner.objective, job.dataset.graph
+    is_whole = isinstance(objective, GradientObjective) and not objective.samples_neighbours
+    if is_whole and objective.device == CPU and plan.settings.train.epochs:
+
+        def build(dataset: Dataset) -> Objective:
+            task = plan.make_task(dataset, 0)
+            return learner_for(plan, task, view_for(plan, task.training_data)).objective
+
+        with shelf.closed():
+            size = step_bytes(job.dataset, build, plan.settings.train)
+        what = f"A step on all {graph.num_nodes():,} nodes and {graph.num_edges():,} edges"
+        require_room(size, what, objective.advice_on_memory())
+
+
+def _fit(
+    settings: Settings, learner: Learner, record: Record, folder: Path, track: Track, started: float
+) -> Fold:
     trainer = Trainer(learner.objective, settings.train)
     checkpoint = Checkpoint(folder / CHECKPOINT_FILE, trainer, started)
     with reporting(folder / HISTORY_FILE, trainer.history, settings.train.epochs) as progress:
@@ -111,7 +159,9 @@ def _fit_and_score(plan: Plan, task: Task[Any], record: Record, folder: Path, tr
         # Nothing that bears on the test data leaves a trial.
         return Fold(score_once(learner, settings.seed).val, {}, trainer.history, seconds)
 
-    save_tensors(folder / WEIGHTS_FILE, learner.objective.state_dict())
+    save_tensors(
+        folder / WEIGHTS_FILE, {name: x.cpu() for name, x in learner.objective.state_dict().items()}
+    )
     outcome = score_once(learner, settings.seed)
     for name, write in outcome.files.items():
         with replacing(folder / name) as scratch:

@@ -23,8 +23,9 @@ from runner.restore import Restored
 from runner.settings import Section, check
 from runner.tasks.exports import pair_columns, table, typed_rows
 from runner.tasks.link_split import pair_space
-from runner.tasks.task import Embeddings, PairReadout, Writer
+from runner.tasks.task import PairReadout, Writer
 from runner.tasks.top_links import require_few_enough, top_links
+from runner.tasks.training import Embeddings
 
 _DEFAULT_TOP = 10
 _log = logging.getLogger(__name__)

@@ -43,6 +43,7 @@ class Record(BaseModel):
     epochs: int | None = None
     best_epoch: int | None = None
     train_seconds: float | None = None
+    device: str = "cpu"
     threads: int | None = None
     peak_memory_mb: float | None = None
     error: str = ""

@@ -12,20 +12,21 @@ import torch
 
 from runner.catalogue import GROUPS, Catalogue, read_yaml
 from runner.checkpoints import DAMAGED
-from runner.datasets.dataset import Dataset, Relation
+from runner.datasets.dataset import Dataset
 from runner.datasets.user.collection import with_edge_flags
 from runner.errors import IncompatibleError, UserError
 from runner.job import Job
-from runner.learners import Learner, join
-from runner.models.views import AttributedView, EdgeView, RelationView, View
+from runner.learners import Learner
+from runner.models.views import AttributedView, EdgeView, View
 from runner.models.views.build import READINGS
-from runner.pipeline import score_once, task_for, view_for
+from runner.pipeline import learner_for, score_once, task_for, view_for
 from runner.records import CONFIG_FILE, WEIGHTS_FILE, Record, read_record
-from runner.runtime import seed_everything, use_threads
+from runner.runtime import choose_device, use_threads
 from runner.store import Store
 from runner.tasks.edge_classification import EdgeClassification
 from runner.tasks.pair_scores import ANY_TYPE
-from runner.tasks.task import Embeddings, Outcome, PairReadout, Task
+from runner.tasks.task import Outcome, PairReadout, Task
+from runner.tasks.training import Embeddings
 
 _PATH_KEYS = "edges", "nodes", "graphs", "series"
 
@@ -55,8 +56,9 @@ class Restored:
         use_threads(record.threads)
         task = task_for(job)
         view = view_for(job.plan, task.training_data)
-        seed_everything(record.seed)
-        learner = join(job.plan.make_model, task, view)
+        # This machine may lack the GPU that the run asked for.
+        device = choose_device("cpu" if record.device == "cpu" else "auto")
+        learner = learner_for(job.plan, task, view, device)
         try:
             weights = torch.load(folder / WEIGHTS_FILE, weights_only=True)
             learner.objective.eval().load_state_dict(weights)
@@ -73,7 +75,7 @@ class Restored:
     @cached_property
     @torch.no_grad()
     def embeddings(self) -> Embeddings:
-        return self.learner.embed(self.task.training_data, self.view)
+        return self.learner.embed(self.task.scoring_data)
 
     @torch.no_grad()
     def embed_new(self, settings: Mapping[str, Any]) -> tuple[Dataset, Embeddings]:
@@ -127,22 +129,12 @@ class Restored:
                 f"The new graph must have these edges and features: {'; '.join(wanted)}."
             )
         new_data = self.task.with_inputs(new_data.encoded(old.encodings))
-        view = view_for(self.job.plan, new_data)
         by_edge_type = isinstance(readout := self.outcome.readout, PairReadout) and (
             ANY_TYPE not in readout.scores(self.embeddings)
         )
-        if _relations(view) != _relations(self.view) or (
-            by_edge_type and new_data.edge_types != old.edge_types
-        ):
-            raise UserError(
-                f"The new graph must have the edge types {', '.join(old.edge_types)}, each "
-                "directed if it was before."
-            )
-        return new_data, self.learner.embed(new_data, view)
-
-
-def _relations(view: View) -> list[Relation]:
-    return list(view.graph.links) if isinstance(view, RelationView) else []
+        if by_edge_type and new_data.edge_types != old.edge_types:
+            raise UserError(f"The new graph must have the edge types {', '.join(old.edge_types)}.")
+        return new_data, self.learner.embed(new_data)
 
 
 def _require_known_code(config: Mapping[str, Any], catalogue: Catalogue) -> None:

@@ -37,6 +37,15 @@ class _Shelf:
         finally:
             self._is_open = False
 
+    @contextmanager
+    def closed(self) -> Iterator[None]:
+        """What is built inside does not replace what is kept."""
+        was_open, self._is_open = self._is_open, False
+        try:
+            yield
+        finally:
+            self._is_open = was_open
+
     def get(
         self, name: Hashable, build: Callable[[], _Built], sources: Sequence[object] = ()
     ) -> _Built:

@@ -12,6 +12,8 @@ import psutil
 import torch
 from threadpoolctl import threadpool_limits
 
+from runner.errors import UserError
+
 # torch's own choice honours OMP_NUM_THREADS and the cores that the process may use.
 _DEFAULT_THREADS = torch.get_num_threads()
 _SAMPLE_SECONDS = 0.02
@@ -31,6 +33,19 @@ def _seed_others(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002 (for users' models that draw from the global generator)
     dgl.seed(seed)
+    if torch.cuda.is_initialized():
+        torch.cuda.manual_seed_all(seed)
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "cpu" or (name == "auto" and not torch.cuda.is_available()):
+        return torch.device("cpu")
+    if not torch.cuda.is_available():
+        cause = "PyTorch finds no GPU" if torch.version.cuda else "this PyTorch has no CUDA"
+        raise UserError(f"device={name}: {cause}. Use device=cpu.")
+    if (index := int(name.partition(":")[2] or 0)) >= (count := torch.cuda.device_count()):
+        raise UserError(f"device={name}: the last GPU here is cuda:{count - 1}.")
+    return torch.device("cuda", index)
 
 
 def use_threads(threads: int | None) -> int:

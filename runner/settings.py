@@ -6,7 +6,18 @@ import inspect
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, Unpack, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NotRequired,
+    TypeAlias,
+    TypeVar,
+    Unpack,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from hydra.errors import InstantiationException
 from hydra.utils import get_object
@@ -26,6 +37,9 @@ from runner.errors import UnknownSettingError, UserError, suggest
 
 _Checked = TypeVar("_Checked", bound=BaseModel)
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
+_Fanout: TypeAlias = PositiveInt | Literal["all", -1]
+Fanouts: TypeAlias = _Fanout | list[_Fanout] | None
+_OPTIONAL = "split_seed", "train.fanouts", "task.inductive", "model.input_dropout", "model.head"
 
 
 class Section(BaseModel):
@@ -41,6 +55,7 @@ class TrainSettings(Section):
     patience: PositiveInt | None
     monitor: str
     batch_size: PositiveInt | None
+    fanouts: Fanouts = None
     probe_each_epoch: bool = False
 
 
@@ -75,6 +90,15 @@ class Settings(RecordSettings):
     task: dict[str, Any]
 
 
+def without_unused(config: Mapping[str, Any], section: str = "") -> dict[str, Any]:
+    """Without the optional settings that are off, so it equals that of a run from before them."""
+    return {
+        key: without_unused(value, f"{key}.") if isinstance(value, Mapping) else value
+        for key, value in config.items()
+        if section + str(key) not in _OPTIONAL or not (value is None or value is False)
+    }
+
+
 def check(schema: type[_Checked], values: Mapping[str, Any], section: str = "") -> _Checked:
     try:
         return schema.model_validate(values)
@@ -98,7 +122,10 @@ def bind(section: str, values: Mapping[str, Any], *supplied: str) -> partial[Any
         hint = hints.get(parameter.name, Any)
         if get_origin(hint) is Unpack:
             options = get_type_hints(get_args(hint)[0], include_extras=True)
-            fields |= {name: (kind, ...) for name, kind in options.items()}
+            fields |= {
+                name: (get_args(kind)[0], None) if get_origin(kind) is NotRequired else (kind, ...)
+                for name, kind in options.items()
+            }
         elif parameter.kind is parameter.VAR_KEYWORD:
             fields = dict.fromkeys(arguments, (hint, ...)) | fields
         else:

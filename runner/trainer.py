@@ -13,9 +13,10 @@ from runner.adam import Adam
 from runner.errors import IncompatibleError, UserError, suggest
 from runner.runtime import seed_epoch
 from runner.scores import direction
-from runner.settings import TrainSettings
+from runner.settings import Fanouts, TrainSettings
 
 Advance: TypeAlias = Callable[[float], None]  # told what share of a long epoch is done
+_SAMPLING_MODELS = "gcn, graphsage, gat, gin, rgcn, han, lase or mlp"
 
 
 class Stepper(NamedTuple):
@@ -27,7 +28,20 @@ class Objective(nn.Module, ABC):
     """Everything that is trained, with its loss. It is never given test data."""
 
     summary: str  # what the model learns from, in a few words that are stored with the scores
-    batch_size = 0  # its default, if it trains in batches
+    device = torch.device("cpu")
+    samples_neighbours = False
+
+    def move_to(self, device: torch.device) -> None:
+        """Use this device, if the model can."""
+
+    def use_batches(self, size: int, fanouts: Fanouts) -> None:
+        raise IncompatibleError(
+            "train.batch_size: this model trains on the whole graph. Use null, or a model that "
+            f"samples neighbours: {_SAMPLING_MODELS}."
+        )
+
+    def advice_on_memory(self) -> str:
+        return "Lower model.dim, or use model=graphsage train.batch_size=1024."
 
     @abstractmethod
     def stepper(self, settings: TrainSettings) -> Stepper | None:
@@ -39,6 +53,8 @@ class Objective(nn.Module, ABC):
 
 
 class GradientObjective(Objective):
+    share_done = 0.0  # of the epoch, if `losses` keeps count
+
     @abstractmethod
     def losses(self) -> Iterator[Tensor]:
         """One epoch: the loss of each batch. The weights are updated after each."""
@@ -54,6 +70,8 @@ class GradientObjective(Objective):
                 loss.backward()
                 optimizer.step()
                 losses.append(loss.item())
+                if self.share_done:
+                    advance(self.share_done)
             return statistics.fmean(losses)
 
         return Stepper(epoch, optimizer.tensors())
@@ -64,11 +82,6 @@ class Trainer:
         self.history: list[dict[str, float]] = []
         self.best_epoch = 0
         self._objective, self._settings = objective, settings
-        if settings.batch_size and not objective.batch_size:
-            raise IncompatibleError(
-                "train.batch_size: this model and task train on the whole graph. Use null."
-            )
-        objective.batch_size = settings.batch_size or objective.batch_size
         self._stepper = objective.stepper(settings) if settings.epochs else None
         self._weights = objective.state_dict()
         self._best_weights: dict[str, Tensor] = {}

@@ -20,9 +20,8 @@ from runner.cli import main
 from runner.datasets.dataset import EDGE, Dataset, build_graph
 from runner.datasets.download import Source
 from runner.job import Job
-from runner.learners import join
-from runner.pipeline import view_for
-from runner.runtime import seed_everything
+from runner.models.devices.moving import CPU
+from runner.pipeline import learner_for, view_for
 from runner.settings import bind
 from runner.trainer import Trainer
 
@@ -30,6 +29,20 @@ ROOT = Path(__file__).parents[1]
 COMMIT = "0" * 40
 QUIET = "wandb.mode=disabled"
 _FILES = {k: v for k, v in Catalogue().options("dataset")["files"].items() if k != "defaults"}
+MODELS = Catalogue().options("model")
+_HOMES = {
+    "bipartite_links": "bipartite",
+    "edge_features": "attributed",
+    "edges": "necklaces",
+    "metapath_links": "academic",
+    "metapaths": "academic",
+    "relation_links": "multiplex",
+    "relations": "academic",
+    "series": "ripples",
+    "signs": "signed",
+    "snapshot_links": "temporal",
+    "snapshots": "temporal",
+}
 
 
 def cli(command):
@@ -49,6 +62,13 @@ def plan(overrides=""):
     return Job.compose(overrides.split()).plan
 
 
+def home_of(model):
+    """Overrides for this model on an embedded dataset of its kind."""
+    about = MODELS[model]
+    dataset = _HOMES.get(about["about"]["reads"], "karate")
+    return f"model={model} dataset={'necklaces' if model in ('diffpool', 'dgcnn') else dataset}"
+
+
 def finished(overrides, config_dir=None):
     """The record of a run that must succeed."""
     record = experiment.run(Job.compose([*overrides.split(), QUIET], config_dir))
@@ -62,16 +82,13 @@ def plain(graph, **more):
     return Dataset(build_graph({EDGE: links}, weighted=nx.is_weighted(graph)), **more)
 
 
-def train(overrides, dataset):
+def train(overrides, dataset, device=CPU):
     """The pipeline's steps on a dataset made by a test, with nothing written."""
     chosen = plan(overrides)
     task = chosen.make_task(dataset, chosen.settings.seed)
     assert task.training_data.labels is None
     view = view_for(chosen, task.training_data)
-    seed_everything(chosen.settings.seed)
-    model, objective, score, _ = join(
-        chosen.make_model, task, view, chosen.settings.train.probe_each_epoch
-    )
+    model, objective, score, _ = learner_for(chosen, task, view, device)
     list(Trainer(objective, chosen.settings.train).epochs())
     with torch.no_grad():
         outcome = score()

@@ -11,6 +11,8 @@ model:
   dropout: 0.6
   residual: false
   norm: none
+  input_dropout: null  # null: as dropout
+  head: null  # linear: every layer is a hidden one, and a linear map follows
   heads: 8
   out_heads: 1
 

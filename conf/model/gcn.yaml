@@ -9,3 +9,5 @@ layers: 2
 dropout: 0.5
 residual: false
 norm: none
+input_dropout: null  # null: as dropout
+head: null  # linear: every layer is a hidden one, and a linear map follows

@@ -8,3 +8,4 @@ knn_fraction: 0.2
 probe: tuned  # for frozen embeddings; plain is the papers' logistic regression
 stratify: true
 split: auto  # the published split if there is one; or random; or [train, validation] fractions
+inductive: false  # true: training sees no validation or test node

@@ -4,3 +4,4 @@ about:
 
 _target_: runner.tasks.node_regression.NodeRegression
 split: auto  # the published split if there is one; or random; or [train, validation] fractions
+inductive: false  # true: training sees no validation or test node

@@ -18,6 +18,7 @@ from pydantic import Field, PositiveInt
 from torch import Tensor
 
 from runner.errors import IncompatibleError
+from runner.memory import gigabytes, require_room
 from runner.models.embedding.autoencoder import RowAutoencoder
 from runner.models.graphs import require_edges
 from runner.models.kernels.threads import in_threads
@@ -25,6 +26,7 @@ from runner.models.layers.dropout import Dropout, DropoutRate
 from runner.models.views import LinkView
 
 _MOST_NODES = 20_000
+_BYTES_PER_PAIR = 12
 _BLOCK = 256
 
 
@@ -40,10 +42,13 @@ class DNGR(RowAutoencoder):
         dropout: DropoutRate,
     ) -> None:
         require_edges(view.edges)
+        size, what = _BYTES_PER_PAIR * view.nodes**2, f"Comparing all pairs of {view.nodes:,} nodes"
         if view.nodes > _MOST_NODES:
             raise IncompatibleError(
-                f"DNGR compares all pairs of nodes, so its limit is {_MOST_NODES:,}. Use deepwalk."
+                f"{what} would need about {gigabytes(size)}, and DNGR's limit is "
+                f"{_MOST_NODES:,} nodes.\nUse deepwalk."
             )
+        require_room(size, what, "Use deepwalk.")
         super().__init__(ppmi(view.links, steps, restart), hidden, dim)
         self.noise = Dropout(dropout)
 

@@ -48,9 +48,10 @@ class Graph2Gauss(SelfSupervised):
         step = sp.csr_array(set_self_loops(to_adjacency(view.graph), True))
         within, self._rings = sp.eye_array(view.nodes, dtype=bool, format="csr"), []
         for hop in range(hops):
-            if hop and most_partners([within, step]).sum() > MOST_EDGES:
+            if hop and (pairs := most_partners([within, step]).sum()) > MOST_EDGES:
                 raise IncompatibleError(
-                    f"Too many pairs lie within {hop + 1} hops. Lower model.hops."
+                    f"Up to {pairs:.1e} pairs lie within {hop + 1} hops, and the limit is "
+                    f"{MOST_EDGES:.0e}. Lower model.hops."
                 )
             reached = within @ step
             self._rings.append(reached > within)
@@ -71,7 +72,7 @@ class Graph2Gauss(SelfSupervised):
         anchors = np.tile(np.arange(view.nodes), len(partners))
         pairs = np.stack([anchors, partners.clip(min=0).ravel()])
         energies = divergences(*self.gaussians(view), pairs).view(partners.shape)
-        drawn, terms = torch.from_numpy(partners >= 0), []
+        drawn, terms = torch.from_numpy(partners >= 0).to(view.device), []
         for near, far in combinations(range(len(partners)), 2):
             terms.append(
                 (energies[near].square() + (-energies[far]).exp())[drawn[near] & drawn[far]]
@@ -92,7 +93,7 @@ class Graph2Gauss(SelfSupervised):
 
 def divergences(mean: Tensor, variance: Tensor, pairs: np.ndarray) -> Tensor:
     """KL(second || first) of each pair."""
-    first, second = torch.from_numpy(pairs)
+    first, second = torch.from_numpy(pairs).to(mean.device)
     gaps = mean.index_select(0, second) - mean.index_select(0, first)
     spread = (variance.index_select(0, second) + gaps.square()) / variance.index_select(0, first)
     log_determinants = variance.log().sum(1)

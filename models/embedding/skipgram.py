@@ -12,6 +12,7 @@ from typing import Protocol
 import numpy as np
 import torch
 
+from runner.memory import require_room
 from runner.models.kernels import skipgram as kernel
 from runner.models.kernels.sampling import Choice, draw_seed
 from runner.models.kernels.targets import Targets, huffman_paths, path_targets, sampled_targets
@@ -78,6 +79,7 @@ class HierarchicalSoftmax:
 
 def input_table(nodes: int, dim: int) -> np.ndarray:
     """Small random rows. The zero columns that fill the last block stay zero in training."""
+    require_room(8 * nodes * dim, f"Two tables of {nodes:,} by {dim:,}", "Lower model.dim.")
     table = _zeros(nodes, dim + -dim % kernel.BLOCK)
     np.random.default_rng(draw_seed()).random(out=table, dtype=np.float32)
     table -= 0.5

@@ -27,6 +27,7 @@ import torch
 from pydantic import Field
 
 from runner.errors import UserError
+from runner.memory import gigabytes, require_room
 from runner.models.embedding.walk_model import WalkModel, WalkOptions
 from runner.models.kernels.rings import Rings, ring_distances, search_rings
 from runner.models.kernels.sampling import weighted_rows
@@ -34,7 +35,8 @@ from runner.models.kernels.threads import in_threads, shared_out
 from runner.models.kernels.walks import layered_walks
 from runner.models.views import LinkView
 
-_MOST_EDGES = 3 * 10**8  # in the multilayer graph: about 12 GB while it is built
+_MOST_EDGES = 3 * 10**8  # in the multilayer graph
+_BYTES_PER_EDGE = 40  # while that is built
 _MOST_WARPING_CELLS = 10**13  # some hours
 _FAINTEST = 50  # an edge lighter than exp(-50) times its node's heaviest is never drawn anyway
 
@@ -64,11 +66,14 @@ def compared_pairs(links: sp.csr_array, compare: str, layers: int) -> np.ndarray
     """[pairs, 2], each pair once."""
     nodes, degrees = links.shape[0], np.diff(links.indptr)
     reach = nodes - 1 if compare == "all" else min(nodes - 1, int(np.ceil(np.log2(nodes))))
-    if (edges := reach * (2 * nodes - reach - 1) * layers) > _MOST_EDGES:
+    edges = reach * (2 * nodes - reach - 1) * layers
+    advice = "Use model.compare=similar, or fewer model.layers."
+    if edges > _MOST_EDGES:
         raise UserError(
-            f"struc2vec would need {edges:,} edges, and its limit is {_MOST_EDGES:,}.\n"
-            "Use model.compare=similar, or fewer model.layers."
+            f"struc2vec would need {edges:,} edges in about {gigabytes(edges * _BYTES_PER_EDGE)}, "
+            f"and its limit is {_MOST_EDGES:,}.\n{advice}"
         )
+    require_room(edges * _BYTES_PER_EDGE, f"struc2vec's {edges:,} edges", advice)
     order = np.lexsort([links @ degrees.astype(np.int64), degrees]).astype(np.int32)
     apart = [np.column_stack([order[:-gap], order[gap:]]) for gap in range(1, reach + 1)]
     return np.concatenate([np.empty((0, 2), np.int32), *apart])

@@ -21,6 +21,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from runner.models.contracts import SelfSupervised
+from runner.models.devices.graph import on_host
+from runner.models.devices.moving import take
 from runner.models.embedding.skipgram import NOISE_POWER
 from runner.models.gnn.graphsage import Aggregator, GraphSAGE
 from runner.models.graphs import require_edges
@@ -48,7 +50,7 @@ class UnsupervisedGraphSAGE(SelfSupervised):
             view, None, aggregator=aggregator, lstm_neighbours=lstm_neighbours, **stack
         )
         self.steps, self.negatives = walk_length - 1, negatives
-        self._starts = view.graph.out_degrees().nonzero().flatten().int()
+        self._starts = np.flatnonzero(view.graph.out_degrees().numpy()).astype(np.int32)
         self._noise = Choice(view.graph.in_degrees().numpy() ** NOISE_POWER)
 
     def forward(self, view: GraphView) -> Tensor:
@@ -56,13 +58,16 @@ class UnsupervisedGraphSAGE(SelfSupervised):
 
     def losses(self, view: GraphView) -> Iterator[Tensor]:
         z, pairs = self(view), self.walk_pairs(view.graph)
-        noise = z[torch.from_numpy(self._noise.draw(self.negatives, draw_seed()))]
-        repulsion = functional.logsigmoid(-z @ noise.T).sum(1)[torch.from_numpy(pairs[0])]
+        noise = take(z, self._noise.draw(self.negatives, draw_seed()))
+        repulsion = take(functional.logsigmoid(-z @ noise.T).sum(1), pairs[0])
         yield -(functional.logsigmoid(pair_dots(z, z, pairs)) + repulsion).mean()
 
     def walk_pairs(self, graph: dgl.DGLGraph) -> np.ndarray:
-        starts = self._starts[torch.randperm(len(self._starts))[: PAIRS_PER_STEP // self.steps]]
-        walks = dgl.sampling.random_walk(graph, starts, length=self.steps)[0].long().numpy()
+        chosen = torch.randperm(len(self._starts))[: PAIRS_PER_STEP // self.steps]
+        starts = take(torch.from_numpy(self._starts), chosen.numpy())
+        walks = (
+            dgl.sampling.random_walk(on_host(graph), starts, length=self.steps)[0].long().numpy()
+        )
         # DGL pads a dead end with -1.
         walk, step = np.nonzero((walks >= 0) & (walks != walks[:, :1]))
         return np.stack([walks[walk, 0], walks[walk, step]])

@@ -19,6 +19,8 @@ from runner.models.views import GraphView, RelationView
 
 
 class APPNP(MLP):
+    takes_blocks = False
+
     def __init__(
         self,
         view: GraphView,

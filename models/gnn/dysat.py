@@ -128,7 +128,7 @@ class DySAT(SelfSupervised):
             pairs = np.stack([starts.repeat(others.shape[1]), others.ravel()])
             near, far = pair_dots(e, e, pairs).view(others.shape).tensor_split([self._window], 1)
             # A walk's first step is never to its start, so each row has a context.
-            away = torch.from_numpy(walks[:, 1:] != walks[:, :1])
+            away = torch.from_numpy(walks[:, 1:] != walks[:, :1]).to(view.device)
             attraction = (functional.softplus(-near) * away).sum(1) / away.sum(1)
             repulsion = self._negative_weight * functional.softplus(far).mean(1)
             yield (attraction + repulsion) @ self._shares

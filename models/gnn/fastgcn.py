@@ -12,11 +12,11 @@ last layer gives every node's output, not a batch's.
 import dgl
 import numpy as np
 import scipy.sparse as sp
-import torch
 from pydantic import PositiveInt
 from torch import Tensor, nn
 
 from runner.models.contracts import Encoder
+from runner.models.devices.moving import moved, take
 from runner.models.features import SparseRows
 from runner.models.graphs import once_per_graph, set_self_loops, to_adjacency
 from runner.models.kernels.sampling import Choice, draw_seed
@@ -52,7 +52,7 @@ class FastGCN(Encoder):
         )
         if self.training and matrices:
             read, matrices = sampled_layers(view.graph, len(matrices), self.samples)
-            h = h.index_select(0, torch.from_numpy(read))
+            h, matrices = take(h, read), moved(matrices, view.device)
         for layer, matrix in zip(self.later, matrices, strict=True):
             h = matrix @ (self.dropout(h.relu()) @ layer.weight) + layer.bias
         return h

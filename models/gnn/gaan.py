@@ -22,8 +22,8 @@ from torch.nn import functional
 from runner.models.features import Features
 from runner.models.layers.attention import head_width
 from runner.models.layers.linear import Linear
-from runner.models.layers.propagation import neighbour_mean, neighbour_softmax
 from runner.models.layers.stack import Stack, StackOptions
+from runner.models.layers.sums import neighbour_mean
 from runner.models.views import GraphView
 
 _SLOPE = 0.1
@@ -54,7 +54,7 @@ class GaANLayer(nn.Module):
     def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
         *parts, pooled, own_gate, mean_gate, own = self.project(x).split(self.widths, dim=1)
         query, key, value = (part.unflatten(1, self.shape).contiguous() for part in parts)
-        attention = neighbour_softmax(graph, dgl.ops.u_dot_v(graph, key, query))
+        attention = dgl.ops.edge_softmax(graph, dgl.ops.u_dot_v(graph, key, query))
         heads = dgl.ops.u_mul_e_sum(graph, functional.leaky_relu(value, _SLOPE), attention)
         largest = dgl.ops.copy_u_max(graph, pooled.contiguous()).nan_to_num(neginf=0)
         gates = own_gate + self.gate(largest) + neighbour_mean(graph, mean_gate.contiguous())

@@ -24,6 +24,8 @@ from runner.models.views import GraphView
 
 
 class GAT(Stack):
+    takes_blocks = True
+
     def __init__(
         self,
         view: GraphView,

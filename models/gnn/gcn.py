@@ -16,13 +16,16 @@ import torch
 from torch import Tensor, nn
 
 from runner.models.features import Features
-from runner.models.graphs import once_per_graph, with_self_loops
+from runner.models.graphs import once_per_graph, whole_degrees
 from runner.models.layers.linear import Linear
 from runner.models.layers.stack import Stack, StackOptions
+from runner.models.layers.sums import neighbour_sum, projected
 from runner.models.views import GraphView
 
 
 class GCN(Stack):
+    takes_blocks = True
+
     def __init__(self, view: GraphView, out_dim: int | None, **stack: Unpack[StackOptions]) -> None:
         super().__init__(view, out_dim, stack, GCNLayer)
 
@@ -36,12 +39,14 @@ class GCNLayer(nn.Module):
         self.bias = nn.Parameter(torch.zeros(out_dim))
 
     def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
-        looped = with_self_loops(graph)
-        sender, receiver = _degree_factors(looped)
-        summed = dgl.ops.copy_u_sum(looped, self.project(x) * sender)
-        return torch.addcmul(self.bias, summed, receiver)
+        sender, receiver = _degree_factors(graph)
+
+        def spread(rows: Tensor) -> Tensor:
+            return neighbour_sum(graph, rows * sender, with_self=True)
+
+        return torch.addcmul(self.bias, projected(spread, graph, x, self.project), receiver)
 
 
 @once_per_graph
-def _degree_factors(graph: dgl.DGLGraph) -> tuple[Tensor, Tensor]:
-    return graph.out_degrees().rsqrt()[:, None], graph.in_degrees().rsqrt()[:, None]
+def _degree_factors(graph: dgl.DGLGraph) -> list[Tensor]:
+    return [(degrees + 1).rsqrt()[:, None] for degrees in whole_degrees(graph)]

@@ -11,8 +11,8 @@ with j over the in-neighbours of i, and ReLU between layers. No neighbours aggre
 Differences from the paper:
 - The two terms are added, as in its Algorithm 1. The authors' code concatenates them.
 - Rows are not scaled to unit length; `norm=layer` is the nearest option.
-- mean, gcn and pool use every neighbour. The LSTM reads a sample of at most `lstm_neighbours`,
-  drawn anew at each training step and fixed for evaluation.
+- Without `train.batch_size`, mean, gcn and pool use every neighbour. The LSTM reads a sample of at
+  most `lstm_neighbours`, drawn anew at each training step and fixed for evaluation.
 - The pooling and LSTM states are `dim` wide.
 """
 
@@ -24,18 +24,20 @@ import torch
 from pydantic import PositiveInt
 from torch import Tensor, nn
 
-from runner.models.features import Features
-from runner.models.graphs import with_self_loops
+from runner.models.features import Features, first_rows
+from runner.models.graphs import whole_degrees
 from runner.models.layers.linear import Linear
 from runner.models.layers.neighbour_lstm import NeighbourLSTM
-from runner.models.layers.propagation import neighbour_mean
 from runner.models.layers.stack import Stack, StackOptions
+from runner.models.layers.sums import neighbour_mean, neighbour_sum, projected
 from runner.models.views import GraphView
 
 Aggregator = Literal["mean", "gcn", "pool", "lstm"]
 
 
 class GraphSAGE(Stack):
+    takes_blocks = True
+
     def __init__(
         self,
         view: GraphView,
@@ -65,12 +67,15 @@ class SAGELayer(nn.Module):
 
     def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
         if self.own is None:
-            return neighbour_mean(with_self_loops(graph), self.project(x)) + self.bias
+            summed = projected(
+                partial(neighbour_sum, graph, with_self=True), graph, x, self.project
+            )
+            return summed / (whole_degrees(graph)[1][:, None] + 1) + self.bias
         if self.summarise is None:
-            neighbours = neighbour_mean(graph, self.project(x))
+            neighbours = projected(partial(neighbour_mean, graph), graph, x, self.project)
         else:
             neighbours = self.project(self.summarise(graph, x))
-        return self.own(x) + neighbours + self.bias
+        return self.own(first_rows(x, len(neighbours))) + neighbours + self.bias
 
 
 class _MaxPool(nn.Module):

@@ -19,6 +19,7 @@ Differences from the paper:
   `samples` uses them all.
 """
 
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -28,8 +29,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from runner.errors import UserError
-from runner.models.contracts import Encoder
-from runner.models.features import Features
+from runner.models.contracts import Layered
+from runner.models.devices.moving import take
+from runner.models.features import Features, first_rows
 from runner.models.graphs import once_per_graph
 from runner.models.kernels.sampling import draw_seed
 from runner.models.layers.dropout import Dropout, DropoutRate
@@ -44,7 +46,7 @@ Sampler = Literal["uniform", "gate", "variance"]
 _LEAST_WEIGHT = 1e-6  # an edge that is never drawn would bias the estimate
 
 
-class LASE(Encoder):
+class LASE(Layered):
     def __init__(
         self,
         view: AttributedView,
@@ -57,7 +59,8 @@ class LASE(Encoder):
         samples: PositiveInt | None,
         sampler: Sampler,
     ) -> None:
-        super().__init__(out_dim or dim)
+        super().__init__(out_dim or dim, layers)
+        self.variant = variant
         if dim % 2 and variant != "rw":
             raise UserError(f"model.dim={dim} must be even: half is for a node's neighbours.")
         widths = view.features.shape[1], view.edge_features.shape[1], dim
@@ -68,16 +71,18 @@ class LASE(Encoder):
         )
         self.output = Linear(dim, out_dim) if out_dim else nn.Identity()
 
-    def forward(self, view: AttributedView) -> Tensor:
-        f, e = self.dropout(view.features), _standardised(self.standardise, view)
-        h = self.embed(f)
-        for depth, layer in enumerate(self.layers):
-            h = layer(view.edges, self.dropout(h) if depth else h, f, e)
-        return self.output(functional.normalize(h))
+    def layer(self, depth: int, view: AttributedView, h: Tensor | None) -> Tensor:
+        f = self.dropout(view.features) if h is None or self.variant == "rw" else view.features
+        h, e = (
+            self.embed(f) if h is None else self.dropout(h),
+            _standardised(view, self.standardise),
+        )
+        h = self.layers[depth](view.edges, h, first_rows(f, view.nodes), e)
+        return self.output(functional.normalize(h)) if depth == self.depth - 1 else h
 
 
 @once_per_graph
-def _standardised(standardise: Standardise, view: AttributedView) -> Tensor:
+def _standardised(view: AttributedView, standardise: Standardise) -> Tensor:
     return standardise(view.edge_features)
 
 
@@ -102,26 +107,26 @@ class LASELayer(nn.Module):
         self.bias = nn.Parameter(torch.zeros(dim))
 
     def forward(self, edges: np.ndarray, h: Tensor, f: Features, e: Tensor) -> Tensor:
-        mean = self.aggregate(edges, h, e)
+        mean = self.aggregate(edges, h, e, receivers=f.shape[0])
         if self.variant == "rw":
             return (mean * self.own(f) + self.bias).relu()
-        return (torch.cat([self.own(h), mean], dim=1) + self.bias).relu()
+        return (torch.cat([self.own(h[: len(mean)]), mean], dim=1) + self.bias).relu()
 
-    def aggregate(self, edges: np.ndarray, h: Tensor, e: Tensor) -> Tensor:
+    def aggregate(self, edges: np.ndarray, h: Tensor, e: Tensor, receivers: int) -> Tensor:
         """mean(g m) W_2, or an estimate of it."""
         ends, links = [*self.node_gate(h).T.contiguous(), self.edge_gate(e)[:, 0]], self.link(e)
         links = links if self.variant == "concat" else links.sigmoid()
-        degrees, times = np.bincount(edges[0], minlength=len(h)), np.ones(1)
+        degrees, times = np.bincount(edges[0], minlength=receivers), np.ones(1)
         if self.training and self.samples:
             weights = self._sampling_weights(edges, ends, h, e, links)
             drawn, times = sample_edges(degrees, weights.clip(min=_LEAST_WEIGHT), self.samples)
             edges = edges[:, drawn]
-        scales = _gates(ends, edges) * torch.from_numpy(times / degrees[edges[0]]).float()
+        scales = _gates(ends, edges) * torch.from_numpy(times / degrees[edges[0]]).to(h)
+        summed = partial(product_sum, scales=scales, edges=edges, receivers=receivers)
         if self.variant != "concat":
-            return self.neighbours(product_sum(h, links, scales, edges))
+            return self.neighbours(summed(h, links))
         z = self.neighbours(h)
-        from_nodes = product_sum(z, torch.ones_like(links), scales, edges)
-        return from_nodes + product_sum(torch.ones_like(z), links, scales, edges)
+        return summed(z, torch.ones_like(links)) + summed(torch.ones_like(z), links)
 
     @torch.no_grad()
     def _sampling_weights(
@@ -131,16 +136,16 @@ class LASELayer(nn.Module):
             return np.ones(edges.shape[1])
         weights = _gates(ends, edges)
         if self.sampler == "variance" and self.variant == "concat":
-            weights *= (h.square().sum(1)[edges[1]] + e.square().sum(1)[edges[2]]).sqrt()
+            weights *= (
+                take(h.square().sum(1), edges[1]) + take(e.square().sum(1), edges[2])
+            ).sqrt()
         elif self.sampler == "variance":
             weights *= pair_dots(h.square(), links.square(), edges[1:]).sqrt()
-        return weights.double().numpy()
+        return weights.cpu().double().numpy()
 
 
 def _gates(ends: list[Tensor], edges: np.ndarray) -> Tensor:
-    a, b, c = (
-        x.index_select(0, rows) for x, rows in zip(ends, torch.from_numpy(edges), strict=True)
-    )
+    a, b, c = map(take, ends, edges)
     return (a + b + c).sigmoid()
 
 

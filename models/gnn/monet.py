@@ -20,8 +20,8 @@ from torch import Tensor, nn
 from runner.models.features import Features
 from runner.models.graphs import once_per_graph, with_self_loops
 from runner.models.layers.mixture import Mixture
-from runner.models.layers.propagation import inverse_degrees
 from runner.models.layers.stack import Stack, StackOptions
+from runner.models.layers.sums import inverse_degrees
 from runner.models.views import GraphView
 
 

@@ -27,9 +27,9 @@ from torch import Tensor, nn
 
 from runner.models.contracts import GraphModel
 from runner.models.layers.linear import Linear
-from runner.models.layers.propagation import neighbour_mean
+from runner.models.layers.norm_relu import BatchNorm
 from runner.models.layers.readout import perceptron
-from runner.models.layers.sums import neighbour_sum
+from runner.models.layers.sums import neighbour_mean, neighbour_sum
 from runner.models.segments import Segments
 from runner.models.views import GraphView
 
@@ -103,7 +103,7 @@ class Block(nn.Module):
         widths = [in_dim] + [dim] * (layers - 1)
         self.own = nn.ModuleList(Linear(width, dim) for width in widths)
         self.neighbours = nn.ModuleList(Linear(width, dim, bias=False) for width in widths)
-        self.norms = nn.ModuleList(nn.BatchNorm1d(dim) for _ in widths)
+        self.norms = nn.ModuleList(BatchNorm(dim) for _ in widths)
 
     def forward(self, mean: Spread, h: Tensor) -> Tensor:
         states = []

@@ -20,8 +20,8 @@ from runner.models.layers.dropout import Dropout, DropoutRate
 from runner.models.layers.linear import Linear
 from runner.models.layers.mixture import EdgeInputs, EdgeNetwork
 from runner.models.layers.norm_relu import NormReLU
-from runner.models.layers.propagation import inverse_degrees
 from runner.models.layers.readout import Readout
+from runner.models.layers.sums import inverse_degrees
 from runner.models.views import EdgeView
 
 

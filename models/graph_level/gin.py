@@ -14,8 +14,8 @@ import torch
 from pydantic import PositiveInt
 from torch import Tensor, nn
 
-from runner.models.contracts import Encoder, GraphModel
-from runner.models.features import Features
+from runner.models.contracts import GraphModel, Layered
+from runner.models.features import Features, first_rows
 from runner.models.layers.dropout import Dropout, DropoutRate
 from runner.models.layers.linear import Linear
 from runner.models.layers.norm_relu import NormReLU
@@ -23,7 +23,7 @@ from runner.models.layers.sums import neighbour_sum
 from runner.models.views import GraphView
 
 
-class GIN(Encoder, GraphModel):
+class GIN(Layered, GraphModel):
     def __init__(
         self,
         view: GraphView,
@@ -34,7 +34,8 @@ class GIN(Encoder, GraphModel):
         dropout: DropoutRate,
         learn_epsilon: bool,
     ) -> None:
-        super().__init__(out_dim or dim)
+        super().__init__(out_dim or dim, layers)
+        self.dim = dim
         widths = [view.features.shape[1]] + [dim] * (layers - 1)
         self.layers = nn.ModuleList(GINLayer(width, dim, learn_epsilon) for width in widths)
         self.dropout = Dropout(dropout)
@@ -44,19 +45,21 @@ class GIN(Encoder, GraphModel):
             nn.init.zeros_(self.from_inputs.weight)
             nn.init.zeros_(self.from_states.weight)
 
-    def forward(self, view: GraphView) -> Tensor:
-        return self._output(view.features, self._states(view))
+    def layer(self, depth: int, view: GraphView, h: Tensor | None) -> Tensor:
+        """h holds every earlier state, side by side."""
+        new = self.layers[depth](view.graph, view.features if h is None else h[:, -self.dim :])
+        states = [new] if h is None else [h[: len(new)], new]
+        if depth < self.depth - 1:
+            return torch.cat(states, dim=1)
+        return self._output(first_rows(view.features, len(new)), states)
 
     def of_graphs(self, view: GraphView) -> Tensor:
         assert isinstance(view.features, Tensor)
-        pool = view.segments.sum
-        return self._output(pool(view.features), list(map(pool, self._states(view))))
-
-    def _states(self, view: GraphView) -> list[Tensor]:
-        states = [self.layers[0](view.graph, view.features)]
-        for layer in self.layers[1:]:
+        states = [view.features]
+        for layer in self.layers:
             states.append(layer(view.graph, states[-1]))
-        return states
+        inputs, *pooled = map(view.segments.sum, states)
+        return self._output(inputs, pooled)
 
     def _output(self, inputs: Features, states: list[Tensor]) -> Tensor:
         return self.from_inputs(inputs) + self.from_states(self.dropout(torch.cat(states, dim=1)))
@@ -74,5 +77,5 @@ class GINLayer(nn.Module):
     def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
         z = self.first(x)
         summed = neighbour_sum(graph, z, with_self=True)
-        summed = summed if self.epsilon is None else summed + self.epsilon * z
+        summed = summed if self.epsilon is None else summed + self.epsilon * z[: len(summed)]
         return self.second_norm(self.second(self.first_norm(summed)))

@@ -35,6 +35,7 @@ from torch.nn import functional
 
 from runner.errors import IncompatibleError
 from runner.models.contracts import SelfSupervised
+from runner.models.devices.moving import take
 from runner.models.graphs import once_per_graph, require_edges, to_graph
 from runner.models.kernels.sampling import Choice, draw_seed, weighted_rows
 from runner.models.kernels.walks import biased_walks
@@ -92,13 +93,15 @@ class GATNE(SelfSupervised):
         """b, and every type's e side by side."""
 
     def forward(self, view: RelationLinkView) -> Tensor:
-        return torch.stack(self._vectors(view, [torch.arange(view.nodes)] * self.types), dim=1)
+        nodes = torch.arange(view.nodes, device=view.device)
+        return torch.stack(self._vectors(view, [nodes] * self.types), dim=1)
 
     def losses(self, view: RelationLinkView) -> Iterator[Tensor]:
         length, negatives = self.options["walk_length"], self.options["negatives"]
         gaps = abs(np.arange(length)[:, None] - np.arange(length))
         near = (gaps > 0) & (gaps <= self.options["window"])
-        (centres, partners), shares = near.nonzero(), torch.tensor(near.sum(1) / near.sum()).float()
+        centres, partners = near.nonzero()
+        shares = torch.tensor(near.sum(1) / near.sum()).to(self.contexts)
         starts = np.arange(len(self._node_of), dtype=np.int32)
         for _ in range(self.options["walks"]):
             walks = biased_walks(self._walkable, starts, length, draw_seed(), 1.0, 1.0)
@@ -111,7 +114,7 @@ class GATNE(SelfSupervised):
             yield functional.softplus(-true).mean() + repulsion.mean()
 
     def _logits(self, view: RelationLinkView, pairs: np.ndarray) -> Tensor:
-        offsets = self._offsets.index_select(0, torch.from_numpy(pairs[1]))
+        offsets = take(self._offsets, pairs[1])
         vectors = torch.cat(self._vectors(view, list(self._slots)))
         return pair_dots(vectors, self.contexts, pairs) + offsets
 

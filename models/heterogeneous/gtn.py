@@ -51,7 +51,7 @@ class GTN(Encoder):
         selection_speed: PositiveFloat,
     ) -> None:
         super().__init__(out_dim or dim)
-        self.relations, self.target = list(view.graph.links), next(iter(view.rows))
+        self.relations, self.target = list(view.graph.links), view.target_type
         self.selection = nn.Parameter(torch.zeros(channels, layers + 1, len(self.relations) + 1))
         self.selection_speed = selection_speed
         self.dropout = Dropout(dropout)
@@ -118,11 +118,11 @@ def _convolve(edges: _Edges, shares: Tensor, x: Tensor) -> Tensor:
 
 @once_per_graph
 def _edges(graph: Relations) -> _Edges:
-    parts = [*graph.links.values(), sp.eye_array(graph.nodes, format="coo")]
+    parts = [*graph.links.values(), sp.eye_array(*graph.shape, format="coo")]
     senders, receivers = np.hstack([part.coords for part in parts])
     relations = np.arange(len(parts)).repeat([part.nnz for part in parts])
     order = np.argsort(receivers, kind="stable")
-    indptr = np.searchsorted(receivers[order], np.arange(graph.nodes + 1))
-    matrix = sp.csr_array((np.ones(len(order)), senders[order], indptr), (graph.nodes,) * 2)
+    indptr = np.searchsorted(receivers[order], np.arange(graph.shape[1] + 1))
+    matrix = sp.csr_array((np.ones(len(order)), senders[order], indptr), graph.shape)
     columns = (torch.from_numpy(column[order]).long() for column in (senders, receivers, relations))
     return _Edges(SparseRows.of(matrix), *columns)

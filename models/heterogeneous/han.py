@@ -14,6 +14,7 @@ Differences from the paper:
 - Each metapath has its own projections, and dropout also applies to M h, as in the authors' code.
 - That code leaves out the mean over i, so each node has its own beta: `semantic=per_node`.
 - With more than one layer, only the target nodes are updated; other types keep their inputs.
+- With `train.batch_size`, training takes the mean over i in the batch.
 """
 
 from collections.abc import Mapping
@@ -24,15 +25,15 @@ from pydantic import PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional
 
-from runner.models.contracts import Encoder
-from runner.models.features import Features
+from runner.models.contracts import Layered
+from runner.models.features import Features, first_rows
 from runner.models.layers.attention import GraphAttention
 from runner.models.layers.dropout import Dropout, DropoutRate
 from runner.models.layers.linear import Linear
 from runner.models.views import MetapathView
 
 
-class HAN(Encoder):
+class HAN(Layered):
     def __init__(
         self,
         view: MetapathView,
@@ -45,7 +46,7 @@ class HAN(Encoder):
         semantic: Literal["global", "per_node"],
         semantic_dim: PositiveInt,
     ) -> None:
-        super().__init__(out_dim or dim)
+        super().__init__(out_dim or dim, layers)
         self.metapaths = list(view.graphs)
         self.node_levels, self.semantic_levels = nn.ModuleList(), nn.ModuleList()
         widths = {kind: x.shape[1] for kind, x in view.features.items()}
@@ -56,12 +57,14 @@ class HAN(Encoder):
         self.output = Linear(dim, out_dim) if out_dim else nn.Identity()
         self._last_beta = torch.empty(0)
 
-    def forward(self, view: MetapathView) -> Tensor:
-        x = dict(view.features)
-        for node_level, semantic_level in zip(self.node_levels, self.semantic_levels, strict=True):
-            x[view.target], beta = semantic_level(node_level(view, x))
+    def layer(self, depth: int, view: MetapathView, h: Tensor | None) -> Tensor:
+        x = view.features if h is None else {**view.features, view.target: h}
+        return self.node_levels[depth](view, x).transpose(0, 1)
+
+    def across_nodes(self, depth: int, h: Tensor) -> Tensor:
+        h, beta = self.semantic_levels[depth](h.transpose(0, 1))
         self._last_beta = beta.detach()
-        return self.output(x[view.target])
+        return self.output(h) if depth == self.depth - 1 else h
 
     def findings(self) -> dict[str, dict[str, float]]:
         weights = self._last_beta.mean(1).flatten().tolist()
@@ -83,9 +86,9 @@ class NodeLevel(nn.Module):
 
     def forward(self, view: MetapathView, x: Mapping[str, Features]) -> Tensor:
         """z as [metapaths, nodes, dim]."""
-        per_metapath = []
+        per_metapath, own = [], first_rows(x[view.target], view.nodes)
         for (name, start), attention in zip(view.starts.items(), self.attentions, strict=True):
-            targets = None if start == view.target else self.dropout(x[view.target])
+            targets = None if start == view.target else self.dropout(own)
             per_metapath.append(attention(view.graphs[name], self.dropout(x[start]), targets))
         return functional.elu(torch.stack(per_metapath))
 

@@ -21,6 +21,7 @@ import torch
 from pydantic import PositiveInt
 from torch import Tensor, nn
 
+from runner.models.devices.moving import moved
 from runner.models.features import Features, Pattern, SparseRows
 from runner.models.graphs import once_per_graph
 from runner.models.layers.stack import Stack, StackOptions
@@ -28,6 +29,8 @@ from runner.models.views import Relations, RelationView
 
 
 class RGCN(Stack):
+    takes_blocks = True
+
     def __init__(
         self,
         view: RelationView,
@@ -56,7 +59,7 @@ class RelationalLayer(nn.Module):
         self.in_dim, relations = in_dim, len(graph.links) + 1
         self.is_sparse = isinstance(inputs, SparseRows)
         if isinstance(inputs, SparseRows):
-            self.keys = torch.from_numpy(np.unique(_keyed(graph, inputs.by_row, in_dim).indices))
+            self.keys = torch.from_numpy(np.unique(_keyed(graph, inputs.pattern).indices))
         else:
             self.keys = torch.arange(relations * in_dim)
         shape = (in_dim * bases, out_dim) if bases else (len(self.keys), out_dim)
@@ -83,8 +86,9 @@ class RelationalLayer(nn.Module):
             inputs = x.index_select(0, senders.nodes).split(senders.counts)
             messages = torch.cat(list(map(torch.mm, inputs, self.rows().split(self.in_dim))))
         else:
-            x = SparseRows.of(sp.csr_array(x.numpy())) if isinstance(x, Tensor) else x
-            spread, entries = _spread(graph, x.by_row, self.in_dim, self.keys)
+            if isinstance(x, Tensor):
+                x = moved(SparseRows.of(sp.csr_array(x.numpy(force=True))), graph.device)
+            spread, entries = _spread(graph, x.pattern, self.keys)
             messages = spread.with_values(x.values.index_select(0, entries)) @ self.rows()
         return senders.means @ messages + self.bias
 
@@ -98,7 +102,7 @@ class _Senders(NamedTuple):
 @once_per_graph
 def _senders(graph: Relations) -> _Senders:
     nodes, receivers, places, shares, seen = [], [], [], [], 0
-    for links in *graph.links.values(), sp.eye_array(graph.nodes, format="coo"):
+    for links in *graph.links.values(), sp.eye_array(*graph.shape, format="coo"):
         senders, place = np.unique(links.row, return_inverse=True)
         nodes.append(senders)
         receivers.append(links.col)
@@ -106,23 +110,21 @@ def _senders(graph: Relations) -> _Senders:
         shares.append(1 / np.bincount(links.col)[links.col])
         seen += len(senders)
     ends = np.concatenate(receivers), np.concatenate(places)
-    means = SparseRows.of(sp.csr_array((np.concatenate(shares), ends), (graph.nodes, seen)))
+    means = SparseRows.of(sp.csr_array((np.concatenate(shares), ends), (graph.shape[1], seen)))
     return _Senders(torch.from_numpy(np.concatenate(nodes)).long(), list(map(len, nodes)), means)
 
 
-def _keyed(graph: Relations, inputs: Pattern, width: int) -> sp.csr_array:
+def _keyed(graph: Relations, inputs: Pattern) -> sp.csr_array:
     """[senders, keys], holding each input's place among the stored values."""
-    senders = _senders(graph)
-    rows = inputs.places(width)[senders.nodes.numpy()]
+    senders, width = _senders(graph), inputs.width
+    rows = inputs.places()[senders.nodes.numpy(force=True)]
     relations = np.arange(len(senders.counts)).repeat(senders.counts).repeat(np.diff(rows.indptr))
     shape = rows.shape[0], len(senders.counts) * width
     return sp.csr_array((rows.data, rows.indices + relations * width, rows.indptr), shape)
 
 
 @once_per_graph
-def _spread(
-    graph: Relations, inputs: Pattern, width: int, keys: Tensor
-) -> tuple[SparseRows, Tensor]:
+def _spread(graph: Relations, inputs: Pattern, keys: Tensor) -> tuple[SparseRows, Tensor]:
     """On a new graph this drops the keys that training never saw, so never gave a gradient."""
-    known = _keyed(graph, inputs, width)[:, keys.numpy()]
+    known = _keyed(graph, inputs)[:, keys.numpy(force=True)]
     return SparseRows.of(known), torch.from_numpy(known.data)

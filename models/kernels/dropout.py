@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
+from numba import njit, prange
 
 from runner.models.kernels.lanes import if_greater, load, store, uniform
 
@@ -17,13 +17,30 @@ def keep_factors(row: int, column: int, streams: Any, rate: float, seed: int) ->
     return if_greater(rate, uniform(key, streams), 0.0, 1 / (1 - rate))
 
 
-@njit(cache=True, error_model="numpy")
-def fill_mask(mask: np.ndarray, rate: float, seed: int) -> None:
-    """Fill a flat array, whose length is `padded_size` of something, with keep factors."""
-    streams = load(np.arange(_WIDTH).astype(np.float32), 0, _WIDTH)
-    for block in range(len(mask) // _WIDTH):
-        store(mask, block, keep_factors(block, 0, streams, rate, seed))
+@njit(cache=True, parallel=True, error_model="numpy")
+def drop(out: np.ndarray, x: np.ndarray, rate: float, seed: int, threads: int) -> None:
+    """Write a flat array times its keep factors."""
+    whole = len(x) // _WIDTH
+    if threads == 1:
+        _drop_blocks(out, x, 0, whole, rate, seed)
+    else:
+        for part in prange(threads):
+            _drop_blocks(out, x, whole * part // threads, whole * (part + 1) // threads, rate, seed)
+    factors, odd = np.empty(_WIDTH, np.float32), whole * _WIDTH
+    store(factors, 0, keep_factors(whole, 0, _streams(), rate, seed))
+    for at in range(odd, len(x)):
+        out[at] = x[at] * factors[at - odd]
 
 
-def padded_size(size: int) -> int:
-    return size + -size % _WIDTH
+@njit(error_model="numpy")
+def _drop_blocks(
+    out: np.ndarray, x: np.ndarray, first: int, stop: int, rate: float, seed: int
+) -> None:
+    streams = _streams()
+    for block in range(first, stop):
+        store(out, block, load(x, block, _WIDTH) * keep_factors(block, 0, streams, rate, seed))
+
+
+@njit
+def _streams() -> Any:
+    return load(np.arange(_WIDTH).astype(np.float32), 0, _WIDTH)

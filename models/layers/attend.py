@@ -1,4 +1,4 @@
-"""The fused attention kernel as a differentiable function of a DGL graph."""
+"""Attention over in-neighbours: a fused kernel on the CPU, and torch's operations elsewhere."""
 
 from typing import Any
 
@@ -8,10 +8,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from runner.models.graphs import once_per_graph
+from runner.models.graphs import once_per_graph, to_adjacency
 from runner.models.kernels import attention as kernel
 from runner.models.kernels.attention import CHANNELS, SLOTS
 from runner.models.kernels.sampling import draw_seed
+
+_DENSE_ABOVE = 0.1
 
 
 def attend(
@@ -27,6 +29,9 @@ def attend(
     if (source.shape, target.shape) != expected or len(values) != len(source):
         raise ValueError(f"attention logits must have shapes {expected}, with a value per source")
 
+    if not values.is_cpu:
+        is_dense = graph.num_edges() > _DENSE_ABOVE * len(source) * len(target)
+        return (_masked if is_dense else _by_edge)(graph, values, source, target, dropout)
     # A head wider than a slot takes several slots, which share its logits.
     slots_per_head = -(-width // CHANNELS)
     used = heads * slots_per_head
@@ -40,6 +45,30 @@ def attend(
         graph, values.unflatten(1, (-1, CHANNELS)), source, target, slot_heads, float(dropout)
     )
     return tiled[:, :used].unflatten(1, (heads, -1)).flatten(2)[..., :width]
+
+
+def _by_edge(
+    graph: dgl.DGLGraph, values: Tensor, source: Tensor, target: Tensor, dropout: float
+) -> Tensor:
+    logits = functional.leaky_relu(dgl.ops.u_add_v(graph, source, target), kernel.NEGATIVE_SLOPE)
+    alpha = functional.dropout(dgl.ops.edge_softmax(graph, logits), dropout)
+    return dgl.ops.u_mul_e_sum(graph, values, alpha[..., None])
+
+
+def _masked(
+    graph: dgl.DGLGraph, values: Tensor, source: Tensor, target: Tensor, dropout: float
+) -> Tensor:
+    """With [heads, targets, sources] logits, as a metapath may join a third of all pairs."""
+    absent, has_any = _mask(graph)
+    logits = functional.leaky_relu(target.T[..., None] + source.T[:, None], kernel.NEGATIVE_SLOPE)
+    alpha = logits.masked_fill_(absent, torch.finfo(logits.dtype).min).softmax(2)
+    return (functional.dropout(alpha, dropout) @ values.transpose(0, 1)).transpose(0, 1) * has_any
+
+
+@once_per_graph
+def _mask(graph: dgl.DGLGraph) -> tuple[Tensor, Tensor]:
+    present = torch.from_numpy(to_adjacency(graph).T.toarray())
+    return ~present, present.any(1)[:, None, None]
 
 
 def _spread(logits: Tensor, slots_per_head: int, slots: int) -> Tensor:

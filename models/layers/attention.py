@@ -50,6 +50,7 @@ class GraphAttention(nn.Module):
             (target,) = dots_per_head(self.project_targets(targets), self.target_vector)
         else:
             source, target = dots_per_head(z, self.source_vector, self.target_vector)
+            target = target[: graph.num_dst_nodes()]
         values = self.dropout(z).unflatten(1, self.shape)
         mixed = attend(graph, values, source, target, self.dropout.active_rate)
         return (mixed.mean(1) if self.average else mixed.flatten(1)) + self.bias

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from runner.models.features import Features, SparseRows
-from runner.models.graphs import once_per_graph
+from runner.models.graphs import in_edges, once_per_graph
 from runner.models.layers.linear import Linear
 from runner.models.layers.standardise import Standardise
 from runner.models.views import EdgeView
@@ -29,7 +29,7 @@ class Mixture(nn.Module):
 @once_per_graph
 def _spread_out(graph: dgl.DGLGraph, parts: int) -> SparseRows:
     """The graph's matrix, with `parts` columns for each sender."""
-    bounds, senders = (part.numpy().astype(np.int64) for part in graph.adj_tensors("csc")[:2])
+    bounds, senders = (part.astype(np.int64) for part in in_edges(graph))
     columns = (senders[:, None] * parts + np.arange(parts)).ravel()
     shape = graph.num_nodes(), graph.num_nodes() * parts
     return SparseRows.of(sp.csr_array((np.ones(len(columns)), columns, bounds * parts), shape))

@@ -1,12 +1,15 @@
 """An LSTM over each node's neighbours."""
 
+from collections.abc import Iterable
+
 import dgl
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from runner.models.devices.moving import moved
 from runner.models.features import Features
-from runner.models.graphs import once_per_graph
+from runner.models.graphs import in_edges, once_per_graph
 from runner.models.kernels.sampling import draw_seed
 from runner.models.layers.linear import Linear
 
@@ -26,13 +29,17 @@ class NeighbourLSTM(nn.Module):
 
     def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
         if self.training:
-            nodes, steps = reading_order(graph, self.limit, draw_seed())
+            nodes, steps = moved(reading_order(graph, self.limit, draw_seed()), graph.device)
         else:
             nodes, steps = _fixed_reading_order(graph, self.limit, 0)
-        inputs = self.from_input(x).index_select(0, torch.cat(steps))
+        inputs = self.from_input(x)
+        # One gather has a far cheaper gradient than one for each step, but holds them all.
+        read: Iterable[Tensor] = (inputs.index_select(0, senders) for senders in steps)
+        if inputs.requires_grad:
+            read = inputs.index_select(0, torch.cat(steps)).split(list(map(len, steps)))
         state = cell = inputs.new_zeros(len(nodes), self.dim)
         finished = []
-        for step, gates in enumerate(inputs.split([len(read) for read in steps])):
+        for step, gates in enumerate(read):
             state, done = state.tensor_split([len(gates)])
             finished.append(done)
             if step:
@@ -46,7 +53,7 @@ class NeighbourLSTM(nn.Module):
 
 def reading_order(graph: dgl.DGLGraph, limit: int, seed: int) -> tuple[Tensor, list[Tensor]]:
     """The nodes by falling degree and, for each step, the neighbours that the first ones read."""
-    indptr, sources = (part.numpy() for part in graph.adj_tensors("csc")[:2])
+    indptr, sources = in_edges(graph)
     degrees = np.diff(indptr)
     nodes = np.argsort(-degrees, kind="stable")
     rng = np.random.default_rng(seed)

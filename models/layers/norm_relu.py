@@ -4,12 +4,23 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from runner.models.kernels import small_batches as kernel
 from runner.models.layers.sums import is_small
 
 
-class NormReLU(nn.BatchNorm1d):
+class BatchNorm(nn.BatchNorm1d):
+    """A lone row has no spread, so it is scaled as in evaluation."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        if len(x) > 1:
+            return super().forward(x)
+        running = self.running_mean, self.running_var
+        return functional.batch_norm(x, *running, self.weight, self.bias, eps=self.eps)
+
+
+class NormReLU(BatchNorm):
     def forward(self, x: Tensor) -> Tensor:
         if self.training and is_small(x) and len(x) > 1 and x.shape[1] == self.num_features:
             return _Fused.apply(x, self.weight, self.bias, self)

@@ -8,7 +8,6 @@ from torch import Tensor
 from runner.models.features import SparseRows
 from runner.models.graphs import once_per_graph, set_self_loops, to_adjacency
 from runner.models.layers.linear import Linear
-from runner.models.layers.sums import neighbour_sum
 from runner.models.views import GraphView, LinkView
 
 
@@ -56,18 +55,3 @@ def _smoothed(graph: dgl.DGLGraph, h: Tensor, hops: int) -> Tensor:
     for _ in range(hops):
         h = smoothing(graph) @ h
     return h
-
-
-def neighbour_mean(graph: dgl.DGLGraph, h: Tensor) -> Tensor:
-    """Zero without neighbours."""
-    return neighbour_sum(graph, h) * inverse_degrees(graph)
-
-
-@once_per_graph
-def inverse_degrees(graph: dgl.DGLGraph) -> Tensor:
-    return 1 / graph.in_degrees().clamp(min=1)[:, None]
-
-
-def neighbour_softmax(graph: dgl.DGLGraph, logits: Tensor) -> Tensor:
-    """Over each node's in-edges."""
-    return dgl.ops.edge_softmax(graph, logits)

@@ -1,5 +1,6 @@
 """Sums over neighbours and over a graph's nodes. Small ones take a kernel, and the rest DGL."""
 
+from collections.abc import Callable
 from typing import Any
 
 import dgl
@@ -7,8 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from runner.models.graphs import once_per_graph
+from runner.models.features import Features, Pattern, SparseRows, first_rows
+from runner.models.graphs import in_edges, is_block, once_per_graph, to_adjacency, whole_degrees
 from runner.models.kernels import small_batches as kernel
+from runner.models.layers.linear import Linear
 
 _MOST_VALUES, _MOST_EDGES = 2**20, 2**16
 
@@ -19,10 +22,42 @@ def is_small(x: Tensor) -> bool:
 
 
 def neighbour_sum(graph: dgl.DGLGraph, x: Tensor, *, with_self: bool = False) -> Tensor:
-    if is_small(x) and (lists := _in_edges(graph, len(x))):
+    """In a block of sampled neighbours, an estimate of the whole sum without bias."""
+    if is_block(graph):
+        summed = _estimator(graph) @ x
+    elif is_small(x) and (lists := _in_edges(graph, len(x))):
         return _MemberSum.apply(x, *lists, with_self)
-    summed = dgl.ops.copy_u_sum(graph, x)
-    return summed + x if with_self else summed
+    else:
+        summed = dgl.ops.copy_u_sum(graph, x)
+    return summed + first_rows(x, len(summed)) if with_self else summed
+
+
+def neighbour_mean(graph: dgl.DGLGraph, h: Tensor) -> Tensor:
+    """Zero without neighbours."""
+    return neighbour_sum(graph, h) * inverse_degrees(graph)
+
+
+def projected(
+    combine: Callable[[Tensor], Tensor], graph: dgl.DGLGraph, x: Features, linear: Linear
+) -> Tensor:
+    """`combine(linear(x))` for a linear `combine` of neighbours, in whichever order is cheaper."""
+    in_dim, out_dim = linear.weight.shape
+    if isinstance(x, Tensor) and graph.num_dst_nodes() * in_dim < len(x) * out_dim:
+        return linear(combine(x))
+    return combine(linear(x))
+
+
+@once_per_graph
+def inverse_degrees(graph: dgl.DGLGraph) -> Tensor:
+    return 1 / whole_degrees(graph)[1].clamp(min=1)[:, None]
+
+
+@once_per_graph
+def _estimator(block: dgl.DGLGraph) -> SparseRows:
+    drawn = to_adjacency(block).T
+    counts, whole = np.diff(drawn.indptr), whole_degrees(block)[1].numpy(force=True)
+    weights = (whole / counts.clip(min=1)).astype(np.float32).repeat(counts)
+    return SparseRows(Pattern.of(drawn), torch.from_numpy(weights))
 
 
 def segment_sum(sizes: Tensor, x: Tensor) -> Tensor:
@@ -38,7 +73,7 @@ def _in_edges(graph: dgl.DGLGraph, rows: int) -> list[np.ndarray]:
         raise ValueError(f"{rows} rows do not fit {graph.num_nodes()} nodes")  # kernels never check
     if graph.num_edges() > _MOST_EDGES:
         return []
-    return [part.int().numpy() for part in graph.adj_tensors("csc")[:2]]
+    return [part.astype(np.int32, copy=False) for part in in_edges(graph)]
 
 
 def _consecutive(sizes: Tensor, rows: int) -> tuple[np.ndarray, np.ndarray]:

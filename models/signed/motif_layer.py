@@ -15,17 +15,18 @@ _SLOPE = 0.1
 _LARGEST_LOGIT = 50  # so that exp cannot overflow
 
 
-class Neighbourhoods:
+class Neighbourhoods(nn.Module):
     """Row u of each set lists some of u's neighbours. A slot is a row that is not empty."""
 
     def __init__(self, sets: Sequence[sp.csr_array]) -> None:
+        super().__init__()
         count, nodes = len(sets), sets[0].shape[0]
         owners = [np.flatnonzero(np.diff(members.indptr)) for members in sets]
         identity = sp.eye_array(nodes, dtype=bool, format="csr")
         members = sp.vstack([(s + identity)[o] for s, o in zip(sets, owners, strict=True)], "csr")
         self.sizes, owner = list(map(len, owners)), np.concatenate(owners)
         self.members = SparseRows.of(members)
-        slots, neighbours = self.members.by_row.pairs
+        slots, neighbours = self.members.pattern.pairs.numpy()
         sets_of = np.arange(count).repeat(self.sizes)
         self.slots = torch.from_numpy(slots)
         self.is_self = torch.tensor(neighbours == owner[slots], dtype=torch.float32)

@@ -97,7 +97,7 @@ class SGCN(SelfSupervised):
         squares, (as_first, as_second) = z.square().sum(1), self.classifier(z).T.chunk(2)
         total, unlinked = z.new_zeros(()), max(1, sum(rows.shape[1] for rows in triples))
         for label, (sign, rows) in enumerate(zip((1, -1), triples, strict=True)):
-            (i, j, k), count = torch.from_numpy(rows), max(1, rows.shape[1])
+            (i, j, k), count = torch.from_numpy(rows).to(z.device), max(1, rows.shape[1])
             own = as_first.index_select(1, i)
             for other, truth, size in (j, label, count), (k, 2, unlinked):
                 chances = (own + as_second.index_select(1, other)).log_softmax(0)

@@ -58,18 +58,19 @@ def motifs(view: SignedView) -> list[sp.csr_array]:
     return sets
 
 
-class SignLoss:
+class SignLoss(nn.Module):
     """The sum over u, and its neighbours v of sign s, of -weight_us log sigmoid(s z_u . z_v)."""
 
     def __init__(self, view: SignedView, positive: np.ndarray, negative: np.ndarray) -> None:
+        super().__init__()
         friends, foes = (
             np.array(sp.triu(m + m.T).nonzero()) for m in (view.positive, view.negative)
         )
-        self._pairs = np.hstack([friends, foes]).astype(np.int64)
+        self._pairs = torch.from_numpy(np.hstack([friends, foes])).long()
         self._opposites = torch.tensor(
             np.repeat([-1.0, 1.0], [friends.shape[1], foes.shape[1]])
         ).float()
         self._weights = torch.tensor(np.hstack([positive[friends], negative[foes]]).sum(0)).float()
 
-    def __call__(self, z: Tensor) -> Tensor:
+    def forward(self, z: Tensor) -> Tensor:
         return functional.softplus(self._opposites * pair_dots(z, z, self._pairs)) @ self._weights

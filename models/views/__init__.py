@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from runner.datasets.dataset import Pairs, Relation
+from runner.models.devices.moving import CPU
 from runner.models.features import Features
 from runner.models.segments import Segments
 
@@ -25,10 +26,20 @@ Rows: TypeAlias = Mapping[str, slice]  # by node type, its rows of a model's out
 class View:
     rows: Rows
     notes: Sequence[str] = ()  # what the view leaves out or makes up, for the user
+    device: torch.device = CPU
+
+    @property
+    def target_type(self) -> str:
+        return next(iter(self.rows))
 
     @property
     def nodes(self) -> int:
         return int(max(rows.stop for rows in self.rows.values()))
+
+    @property
+    def relations(self) -> list[Relation]:
+        """Those that a model has weights for, so that it fits no view with others."""
+        return []
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +52,8 @@ class GraphView(View):
 
     @cached_property
     def segments(self) -> Segments:
-        return Segments(torch.tensor([self.nodes]) if self.sizes is None else self.sizes)
+        sizes = torch.tensor([self.nodes]) if self.sizes is None else self.sizes
+        return Segments(sizes.to(self.device))
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,12 +105,17 @@ class Relations:
     """
 
     links: Mapping[Relation, sp.coo_array]
-    nodes: int
+    shape: tuple[int, int]  # the senders and the receivers, which differ in a block
+    device: torch.device = CPU
 
 
 @dataclass(frozen=True, eq=False)
 class RelationLinkView(View):
     graph: Relations
+
+    @property
+    def relations(self) -> list[Relation]:
+        return list(self.graph.links)
 
 
 @dataclass(frozen=True, eq=False)

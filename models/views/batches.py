@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from runner.models.features import dense_rows
-from runner.models.graphs import from_in_edges
+from runner.models.graphs import from_in_edges, in_edges, ranges
 from runner.models.views import EdgeView, GraphView
 
 _NARROW = 256  # such features are kept dense, as dense rows are quicker to take
@@ -20,15 +20,15 @@ class Batches:
         self._firsts = np.cumsum(self._sizes) - self._sizes
         self._by_graph = np.argsort(graph_of, kind="stable")
         places = np.argsort(self._by_graph) - self._firsts[graph_of]
-        bounds, senders = (part.numpy() for part in view.graph.adj_tensors("csc")[:2])
+        bounds, senders = in_edges(view.graph)
         self._first_edges, self._degrees = bounds[:-1], np.diff(bounds)
         self._sender_places = places[senders]
 
     def __call__(self, graphs: np.ndarray) -> GraphView:
         view, sizes = self._view, self._sizes[graphs]
-        nodes = self._by_graph[_ranges(self._firsts[graphs], sizes)]
+        nodes = self._by_graph[ranges(self._firsts[graphs], sizes)]
         degrees = self._degrees[nodes]
-        edges = _ranges(self._first_edges[nodes], degrees)
+        edges = ranges(self._first_edges[nodes], degrees)
         offsets = (np.cumsum(sizes) - sizes).repeat(sizes).repeat(degrees)
         if isinstance(view, EdgeView):
             view = replace(view, edge_features=dense_rows(view.edge_features, edges))
@@ -39,8 +39,3 @@ class Batches:
             rows=dict.fromkeys(view.rows, slice(0, len(nodes))),
             sizes=torch.from_numpy(sizes),
         )
-
-
-def _ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """These ranges, one after another."""
-    return np.arange(lengths.sum()) + (starts - np.cumsum(lengths) + lengths).repeat(lengths)

@@ -67,7 +67,7 @@ def relation_link_view(request: Request) -> RelationLinkView:
         else:
             links[relation] = (forth + forth.T).tocoo()
     request.notes += ["Ignored: edge direction."] * (directed and not request.direction)
-    return RelationLinkView(Relations(links, dataset.graph.num_nodes()), rows=rows)
+    return RelationLinkView(Relations(links, (dataset.graph.num_nodes(),) * 2), rows=rows)
 
 
 def relation_view(request: Request) -> RelationView:

@@ -13,7 +13,7 @@ from runner.catalogue import read_yaml
 from runner.errors import UserError, suggest
 from runner.overrides import flattened, for_hydra
 from runner.records import CONFIG_FILE, RECORD_FILE, Record, read_record
-from runner.settings import RecordSettings
+from runner.settings import RecordSettings, without_unused
 
 # A model's tuned file may set these. They prepare its inputs, and leave what is scored alone.
 _PREPARATION = ("dataset.normalize", "dataset.metapaths", "dataset.large_metapaths")
@@ -35,7 +35,7 @@ class Config:
     """A run's settings, by the keys of the command line."""
 
     def __init__(self, config: Mapping[str, Any]) -> None:
-        flat = flattened(config)
+        flat = flattened(without_unused(config))
         self.values = {key: x for key, x in flat.items() if "about" not in key.split(".")[:2]}
 
     def section(self, name: str) -> dict[str, Any]:

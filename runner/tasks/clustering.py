@@ -10,11 +10,12 @@ from runner.errors import IncompatibleError, UserError
 from runner.models.views import View
 from runner.tasks.exports import Columns, embedding_files, table
 from runner.tasks.metrics import agreement_scores, modularity
-from runner.tasks.objectives import LabelObjective, NeighbourObjective, target_links
+from runner.tasks.objectives import Answered, LabelObjective, NeighbourObjective, target_links
 from runner.tasks.probes import k_means
 from runner.tasks.splits import SplitChoice, choose_split, is_published, part_names
 from runner.tasks.targets import Answers
-from runner.tasks.task import Embeddings, EncoderMaker, EncoderObjective, Outcome, Task, Writer
+from runner.tasks.task import Outcome, Task, Writer
+from runner.tasks.training import Embeddings, EncoderMaker, EncoderObjective
 
 
 class Clustering(Task[EncoderObjective]):
@@ -52,7 +53,9 @@ class Clustering(Task[EncoderObjective]):
     def objective(self, make_encoder: EncoderMaker, view: View) -> EncoderObjective:
         if self._known and self._supervised:
             answers, split = Answers.of_labels(self._known[0]), self._known[1]
-            return LabelObjective(make_encoder, view, answers, split, embeddings=True)
+            train, val = (Answered(view, nodes, answers.truth[nodes]) for nodes in split[:2])
+            target = answers.target(split.train)
+            return LabelObjective(make_encoder, target, train, val, embeddings=True)
         return NeighbourObjective(make_encoder, view, self._links)
 
     def probe(self, embeddings: Embeddings) -> Outcome:

@@ -21,7 +21,8 @@ from runner.tasks.exports import Columns, class_columns, pair_columns, table
 from runner.tasks.metrics import classification_scores
 from runner.tasks.splits import Shares, choose_split, part_names
 from runner.tasks.targets import Classes, validation_scores
-from runner.tasks.task import Embeddings, EncoderMaker, EncoderObjective, Outcome, Task, Writer
+from runner.tasks.task import Outcome, Task, Writer
+from runner.tasks.training import Embeddings, EncoderMaker, NodeObjective
 
 
 class _Edges(NamedTuple):
@@ -35,11 +36,14 @@ class _Edges(NamedTuple):
         data = dataset.graph.edges[relation].data
         return cls(relation, ends, data.get(EDGE_FEATURES, torch.empty(ends.shape[1], 0)))
 
-    def inputs(self, z: Embeddings, scale: Standardise, edges: Tensor) -> Tensor:
+    def some(self, edges: Tensor) -> "_Edges":
+        return _Edges(self.relation, self.ends[:, edges], self.features[edges])
+
+    def inputs(self, z: Embeddings, scale: Standardise) -> Tensor:
         """The two ends' embeddings, their product, and the edge's own features."""
-        kinds, ends = self.relation[::2], self.ends[:, edges]
+        kinds, ends = self.relation[::2], self.ends
         u, v = (z[kind].index_select(0, nodes) for kind, nodes in zip(kinds, ends, strict=True))
-        return torch.cat([u * v, u, v, scale(self.features[edges])], dim=1)
+        return torch.cat([u * v, u, v, scale(self.features)], dim=1)
 
 
 class _Labelled(NamedTuple):
@@ -51,7 +55,7 @@ class _Labelled(NamedTuple):
         return _Labelled(self.edges[chosen], self.classes[chosen])
 
 
-class EdgeObjective(EncoderObjective):
+class EdgeObjective(NodeObjective):
     summary = "edge labels trained the encoder"
 
     def __init__(self, make_encoder: EncoderMaker, view: View, task: "EdgeClassification") -> None:
@@ -63,16 +67,22 @@ class EdgeObjective(EncoderObjective):
         self.head = Linear(width, len(self._data.edge_classes))
 
     def losses(self) -> Iterator[Tensor]:
-        edges, classes = self._train.some()
-        yield functional.cross_entropy(self._logits(edges), classes)
+        for edges, classes in self._steps():
+            some = self._edges.some(edges)
+            z, places = self.embed_pairs(some.relation[::2], some.ends.numpy(), hide=False)
+            inputs = some._replace(ends=torch.from_numpy(places)).inputs(z, self._scale)
+            yield functional.cross_entropy(self.head(inputs), classes)
 
     def validate(self) -> dict[str, float]:
         classes = Classes(self._data.edge_classes)
-        return validation_scores(classes, self._logits(self._val.edges), self._val.classes)
+        inputs = self._edges.some(self._val.edges).inputs(self.embed_all(), self._scale)
+        return validation_scores(classes, self.head(inputs), self._val.classes)
 
-    def _logits(self, edges: Tensor) -> Tensor:
-        z = self.embed(self._data, self.view)
-        return self.head(self._edges.inputs(z, self._scale, edges))
+    def _steps(self) -> Iterator[_Labelled]:
+        if not self.samples_neighbours:
+            return iter([self._train.some()])
+        edges, classes = self._train
+        return (_Labelled(edges[at], classes[at]) for at in self.batches(len(edges)))
 
 
 class EdgeClassification(Task[EdgeObjective]):
@@ -111,20 +121,22 @@ class EdgeClassification(Task[EdgeObjective]):
         self.require_rows(view)
         return EdgeObjective(make_encoder, view, self)
 
-    def score(self, trained: EdgeObjective) -> Outcome:
-        return self._outcome(trained.head, trained.embed(self.training_data, trained.view))
+    def score(self, trained: EdgeObjective, embeddings: Embeddings) -> Outcome:
+        return self._outcome(trained.head, embeddings)
 
     def probe(self, embeddings: Embeddings) -> Outcome:
         return self._outcome(self._fitted(embeddings), embeddings)
 
     def validate(self, embeddings: Embeddings) -> dict[str, float]:
-        inputs = self.edges.inputs(embeddings, self.scale, self.val.edges[: 2 * PAIRS_PER_STEP])
+        inputs = self.edges.some(self.val.edges[: 2 * PAIRS_PER_STEP]).inputs(
+            embeddings, self.scale
+        )
         logits, truth = self._fitted(embeddings)(inputs), self.val.classes[: len(inputs)]
         return validation_scores(Classes(self._labels.names), logits, truth)
 
     def _fitted(self, z: Embeddings) -> Callable[[Tensor], Tensor]:
         train, val = (
-            (self.edges.inputs(z, self.scale, edges), classes)
+            (self.edges.some(edges).inputs(z, self.scale), classes)
             for edges, classes in (self.train.some(), self.val.some())
         )
         return Classes(self._labels.names).probe(train, val)
@@ -132,7 +144,9 @@ class EdgeClassification(Task[EdgeObjective]):
     def _outcome(self, classify: Callable[[Tensor], Tensor], embeddings: Embeddings) -> Outcome:
         def logits_of(edges: _Edges, z: Embeddings) -> Tensor:
             blocks = torch.arange(edges.ends.shape[1]).split(PAIRS_PER_STEP)
-            return torch.cat([classify(edges.inputs(z, self.scale, block)) for block in blocks])
+            return torch.cat(
+                [classify(edges.some(block).inputs(z, self.scale)) for block in blocks]
+            )
 
         def rows(data: Dataset, edges: _Edges, logits: Tensor, known: Columns) -> Writer:
             named = pair_columns(data, edges.relation[::2], edges.ends.numpy())

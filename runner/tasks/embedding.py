@@ -11,7 +11,8 @@ from runner.errors import UserError
 from runner.models.views import View
 from runner.tasks.exports import Format, embedding_files
 from runner.tasks.objectives import NeighbourObjective, target_links
-from runner.tasks.task import Embeddings, EncoderMaker, Outcome, Task
+from runner.tasks.task import Outcome, Task
+from runner.tasks.training import Embeddings, EncoderMaker
 
 
 class Embedding(Task[NeighbourObjective]):

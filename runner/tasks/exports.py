@@ -12,7 +12,8 @@ from torch import Tensor
 from runner.datasets.dataset import Dataset
 from runner.datasets.targets import Labels
 from runner.tasks.pair_scores import ANY_TYPE
-from runner.tasks.task import Embeddings, Writer
+from runner.tasks.task import Writer
+from runner.tasks.training import Embeddings
 
 Columns: TypeAlias = dict[str, Sequence[str] | np.ndarray | pl.Series]
 Format: TypeAlias = Literal["csv", "npz", "word2vec"]

@@ -14,10 +14,11 @@ from runner.datasets.dataset import Dataset
 from runner.errors import IncompatibleError, UserError
 from runner.models.contracts import Forecaster
 from runner.models.graphs import once_per_graph, to_adjacency, to_graph
+from runner.models.sampling.passes import on_device
 from runner.models.views import GraphView, View
 from runner.tasks.metrics import regression_scores
 from runner.tasks.targets import Numbers
-from runner.tasks.task import Embeddings, EncoderMaker, EncoderObjective, shuffled_batches
+from runner.tasks.training import Embeddings, EncoderMaker, EncoderObjective
 
 
 class Windows:
@@ -54,7 +55,7 @@ class ForecastObjective(EncoderObjective):
             self.summary = "nothing to train"
 
     def losses(self) -> Iterator[Tensor]:
-        for windows in shuffled_batches(self._train.count, self.batch_size):
+        for windows in self.batches(self._train.count):
             truth = self._scale.scaled(self._train.future[:, windows])
             errors = self._forecast(self.view, self._train.past[:, windows]) - truth.nan_to_num()
             known = ~truth.isnan()
@@ -82,11 +83,12 @@ class ForecastObjective(EncoderObjective):
         }
 
     def _forecast(self, view: View, past: Tensor) -> Tensor:
+        view, inputs = on_device(view, self.device), past.contiguous().to(self.device)
         if isinstance(view, GraphView):
-            changes = self.encoder(_side_by_side(view, past)).unflatten(0, past.shape[:2])
+            changes = self.encoder(_side_by_side(view, inputs)).unflatten(0, past.shape[:2])
         else:
-            changes = self.encoder(view, past.contiguous())
-        return past[..., -1:] + changes
+            changes = self.encoder(view, inputs)
+        return past[..., -1:] + changes.cpu()
 
 
 REFUSAL = (

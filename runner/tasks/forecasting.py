@@ -14,7 +14,8 @@ from runner.tasks.forecast_objective import REFUSAL, ForecastObjective, Windows
 from runner.tasks.metrics import regression_scores
 from runner.tasks.splits import Shares, share_names
 from runner.tasks.targets import Numbers
-from runner.tasks.task import Embeddings, EncoderMaker, Outcome, Task, Writer
+from runner.tasks.task import Outcome, Task, Writer
+from runner.tasks.training import Embeddings, EncoderMaker
 
 
 class Forecasting(Task[ForecastObjective]):
@@ -72,7 +73,7 @@ class Forecasting(Task[ForecastObjective]):
     def probe(self, embeddings: Embeddings) -> Outcome:
         raise IncompatibleError(REFUSAL)
 
-    def score(self, trained: ForecastObjective) -> Outcome:
+    def score(self, trained: ForecastObjective, embeddings: Embeddings) -> Outcome:
         truth, predicted = self._test.future.numpy(), trained.forecasts(self._test)
         nodes, windows, steps = np.indices(truth.shape).reshape(3, -1)
         rows: Columns = {

@@ -11,11 +11,12 @@ from runner.datasets.dataset import GRAPH, Dataset
 from runner.datasets.targets import Split
 from runner.errors import IncompatibleError
 from runner.models.contracts import GraphModel
+from runner.models.devices.moving import move_model, moved
 from runner.models.layers.readout import Pooling, Readout
 from runner.models.views import GraphView, View
 from runner.models.views.batches import Batches
 from runner.tasks.targets import Answers, validation_scores
-from runner.tasks.task import Embeddings, EncoderMaker, EncoderObjective, shuffled_batches
+from runner.tasks.training import Embeddings, EncoderMaker, EncoderObjective
 
 ReadoutChoice: TypeAlias = Literal["auto"] | Pooling
 
@@ -52,11 +53,16 @@ class GraphObjective(EncoderObjective):
             answers.truth[split.val],
         )
 
+    def move_to(self, device: torch.device) -> None:
+        self.device, self._val = device, moved(self._val, device)
+        for module in filter(None, [self.encoder, self.readout]):
+            move_model(module, device)
+
     def losses(self) -> Iterator[Tensor]:
-        for places in shuffled_batches(len(self._train), self.batch_size):
-            outputs = self._outputs(self._batches(self._train[places.numpy()]))
+        for places in self.batches(len(self._train)):
+            outputs = self._outputs(moved(self._batches(self._train[places]), self.device))
             loss = self._target.loss(outputs, self._train_truth[places])
-            yield loss if self.readout else loss + self.encoder.penalty
+            yield loss if self.readout else loss + torch.as_tensor(self.encoder.penalty).cpu()
 
     def validate(self) -> dict[str, float]:
         outputs = torch.cat(list(map(self._outputs, self._val)))
@@ -64,12 +70,12 @@ class GraphObjective(EncoderObjective):
 
     def embed(self, dataset: Dataset, view: View) -> Embeddings:
         every = _in_turn(_batches(dataset, view), np.arange(len(dataset.ids_of(GRAPH))))
-        return {GRAPH: torch.cat(list(map(self._outputs, every)))}
+        return {GRAPH: torch.cat([self._outputs(moved(batch, self.device)) for batch in every])}
 
     def _outputs(self, batch: GraphView) -> Tensor:
         if self.readout:
-            return self.readout(batch.segments, self.encoder(batch))
-        return self.encoder.of_graphs(batch)
+            return self.readout(batch.segments, self.encoder(batch)).cpu()
+        return self.encoder.of_graphs(batch).cpu()
 
 
 def _batches(data: Dataset, view: View) -> Batches:

@@ -22,7 +22,8 @@ from runner.tasks.exports import Columns, table
 from runner.tasks.graph_objective import GraphObjective, ReadoutChoice
 from runner.tasks.splits import choose_folds, is_published, part_names
 from runner.tasks.targets import Answers, validation_scores
-from runner.tasks.task import Embeddings, EncoderMaker, Fold, Outcome, Task, Writer
+from runner.tasks.task import Fold, Outcome, Task, Writer
+from runner.tasks.training import Embeddings, EncoderMaker
 
 
 class GraphPrediction(Task[GraphObjective]):
@@ -103,8 +104,8 @@ class GraphPrediction(Task[GraphObjective]):
         data = self.training_data
         return GraphObjective(make_encoder, view, data, self._answers, self._split, self._readout)
 
-    def score(self, trained: GraphObjective) -> Outcome:
-        return self._outcome(lambda _, z: z[GRAPH], trained.embed(self.training_data, trained.view))
+    def score(self, trained: GraphObjective, embeddings: Embeddings) -> Outcome:
+        return self._outcome(lambda _, z: z[GRAPH], embeddings)
 
     def require_rows(self, view: View) -> None:
         if self._readout in ("set2set", "virtual"):

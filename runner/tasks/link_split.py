@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Annotated, NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,7 +10,7 @@ from pydantic import Field
 from runner.datasets.dataset import SIGN, Dataset, Ends, Examples
 from runner.errors import IncompatibleError, UserError, suggest
 from runner.models.pairs import PairSpace
-from runner.tasks.pair_objective import Draws
+from runner.tasks.pair_objective import Draws, always
 from runner.tasks.pair_scores import ANY_TYPE
 
 Between: TypeAlias = Annotated[list[str], Field(min_length=2, max_length=2)] | None
@@ -122,7 +121,7 @@ def published_links(
     remaining = replace(dataset.for_training(), graph=published.graph)
     split = LinkSplit(remaining, chosen(published.val), chosen(published.test))
     fixed = chosen(published.train)
-    return split, {name: partial(fixed.__getitem__, name) for name in fixed}
+    return split, {name: always(examples) for name, examples in fixed.items()}
 
 
 def _too_few(where: str) -> IncompatibleError:

@@ -1,26 +1,35 @@
 """The losses that train an encoder: on node labels, or on the edges alone."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 import torch
 from torch import Tensor, nn
 
-from runner.datasets.dataset import Dataset
+from runner.datasets.dataset import Dataset, Pairs
 from runner.datasets.metapaths import MetapathGraph, metapath_graph
-from runner.datasets.targets import Split
 from runner.errors import IncompatibleError
+from runner.models.devices.moving import take
 from runner.models.graphs import set_self_loops
 from runner.models.layers.linear import Linear
 from runner.models.layers.pair_dots import pair_dots
 from runner.models.pairs import PAIRS_PER_STEP, link_loss
 from runner.models.views import View
-from runner.tasks.targets import Answers, validation_scores
-from runner.tasks.task import EncoderMaker, EncoderObjective
+from runner.tasks.targets import Target, validation_scores
+from runner.tasks.training import EncoderMaker, NodeObjective
 
 
-class LabelObjective(EncoderObjective):
+class Answered(NamedTuple):
+    """Some target nodes of a view, which come first among its rows, and their answers."""
+
+    view: View
+    nodes: np.ndarray
+    truth: Tensor
+
+
+class LabelObjective(NodeObjective):
     """The loss of the training nodes' classes or numbers.
 
     With `embeddings`, the encoder gives vectors of its own width and a linear head scores the
@@ -32,33 +41,31 @@ class LabelObjective(EncoderObjective):
     def __init__(
         self,
         make_encoder: EncoderMaker,
-        view: View,
-        answers: Answers,
-        split: Split,
+        target: Target,
+        train: Answered,
+        val: Answered,
         *,
         embeddings: bool,
     ) -> None:
-        target = answers.target(split.train)
-        super().__init__(make_encoder(None if embeddings else target.width), view)
+        super().__init__(make_encoder(None if embeddings else target.width), train.view)
         self.head = Linear(self.encoder.out_dim, target.width) if embeddings else nn.Identity()
-        self._target = target
-        self._train, self._val = (
-            (torch.tensor(n), answers.truth[torch.tensor(n)]) for n in split[:2]
-        )
+        self._target, self._train, self._val = target, train, val
 
     def losses(self) -> Iterator[Tensor]:
-        nodes, truth = self._train
-        yield self._target.loss(self._outputs(nodes), truth)
+        view, nodes, truth = self._train
+        if not self.samples_neighbours:
+            yield self._target.loss(self.head(take(self.rows(view), nodes)), truth)
+            return
+        for places in self.batches(len(nodes)):
+            (z,) = self.embed_some({view.target_type: nodes[places]}, None).values()
+            yield self._target.loss(self.head(z), truth[places])
 
     def validate(self) -> dict[str, float]:
-        nodes, truth = self._val
-        return validation_scores(self._target, self._outputs(nodes), truth)
-
-    def _outputs(self, nodes: Tensor) -> Tensor:
-        return self.head(self.encode().index_select(0, nodes))
+        view, nodes, truth = self._val
+        return validation_scores(self._target, self.head(take(self.rows(view), nodes)), truth)
 
 
-class NeighbourObjective(EncoderObjective):
+class NeighbourObjective(NodeObjective):
     """A logistic loss on dot products: high for linked target nodes, low for random pairs."""
 
     summary = "trained without labels"
@@ -73,15 +80,22 @@ class NeighbourObjective(EncoderObjective):
         self._linked = np.stack(links.nonzero())
 
     def losses(self) -> Iterator[Tensor]:
-        linked = self._linked
-        if linked.shape[1] > PAIRS_PER_STEP:
-            linked = linked[:, torch.randint(linked.shape[1], (PAIRS_PER_STEP,)).numpy()]
-        # Strangers are drawn by degree, as modularity's null model draws them.
-        strangers = np.stack([linked[0], linked[1, torch.randperm(linked.shape[1]).numpy()]])
-        z = self.encode()
-        # Centring stops the model from lifting every score with one direction shared by all.
-        z = z - z.mean(0)
-        yield 2 * link_loss(pair_dots(z, z, linked), pair_dots(z, z, strangers))
+        ends = (self.view.target_type,) * 2
+        for linked in self._steps():
+            # Strangers are drawn by degree, as modularity's null model draws them.
+            strangers = [linked[0], linked[1, torch.randperm(linked.shape[1]).numpy()]]
+            embeddings, pairs = self.embed_pairs(ends, np.hstack([linked, strangers]), hide=True)
+            # Centring stops the model from lifting every score with one direction shared by all.
+            z = embeddings[ends[0]] - embeddings[ends[0]].mean(0)
+            yield 2 * link_loss(*pair_dots(z, z, pairs).chunk(2))
+
+    def _steps(self) -> Iterator[Pairs]:
+        linked, count = self._linked, self._linked.shape[1]
+        if self.samples_neighbours:
+            return (linked[:, places] for places in self.batches(count))
+        if count > PAIRS_PER_STEP:
+            linked = linked[:, torch.randint(count, (PAIRS_PER_STEP,)).numpy()]
+        return iter([linked])
 
 
 def target_links(dataset: Dataset) -> MetapathGraph:

@@ -10,14 +10,15 @@ import polars as pl
 from torch import Tensor, nn
 
 from runner.datasets.dataset import Ends, Examples, Pairs
-from runner.models.pairs import link_loss
+from runner.models.pairs import PAIRS_PER_STEP, link_loss
 from runner.models.views import View
 from runner.tasks.exports import pair_columns, table, typed_rows
 from runner.tasks.metrics import mean_scores
 from runner.tasks.pair_objective import Draws, Judge, PairObjective
 from runner.tasks.pair_probes import PairProbe
 from runner.tasks.pair_scores import ANY_TYPE, TypedScores
-from runner.tasks.task import Embeddings, EncoderMaker, Outcome, PairReadout, Task
+from runner.tasks.task import Outcome, PairReadout, Task
+from runner.tasks.training import Embeddings, EncoderMaker
 
 Metrics: TypeAlias = Callable[[np.ndarray, np.ndarray], dict[str, float]]  # positives', negatives'
 Scoring: TypeAlias = Callable[[Embeddings], TypedScores]
@@ -45,8 +46,8 @@ class PairTask(Task[PairObjective]):
             make_encoder, view, self.head, self.training_data, self.ends, self.draws, self.judge()
         )
 
-    def score(self, trained: PairObjective) -> Outcome:
-        return self.outcome(trained.scores, trained.embed(self.training_data, trained.view))
+    def score(self, trained: PairObjective, embeddings: Embeddings) -> Outcome:
+        return self.outcome(trained.scores, embeddings)
 
     def probe(self, embeddings: Embeddings) -> Outcome:
         return self.outcome(self._fitted(embeddings), embeddings)
@@ -98,7 +99,9 @@ class PairTask(Task[PairObjective]):
 
     def _fitted(self, embeddings: Embeddings) -> Scoring:
         scorers = {
-            name: self.pair_probe.fit(*self._of_type(embeddings, name), draw, self.val.get(name))
+            name: self.pair_probe.fit(
+                *self._of_type(embeddings, name), partial(draw, PAIRS_PER_STEP), self.val.get(name)
+            )
             for name, draw in self.draws.items()
         }
         return lambda z: {name: score(*self._of_type(z, name)) for name, score in scorers.items()}

@@ -20,8 +20,9 @@ from runner.tasks.pair_probes import LINK_PROBES, Dot, LinkProbeName
 from runner.tasks.pair_scores import ANY_TYPE, TypedScores
 from runner.tasks.pair_task import Scoring
 from runner.tasks.splits import Shares, share_names
-from runner.tasks.task import Embeddings, Outcome, PairReadout
+from runner.tasks.task import Outcome, PairReadout
 from runner.tasks.top_links import require_few_enough, top_links
+from runner.tasks.training import Embeddings
 
 _SCORES_PER_EPOCH = 2**23
 _LEAST_USERS_PER_EPOCH = 500

@@ -11,9 +11,9 @@ from torch import Tensor, nn
 from runner.datasets.dataset import SIGN, Dataset, Examples, Pairs, Relation
 from runner.datasets.edge_data import distinct_pairs, latest_signs, main_relation
 from runner.errors import IncompatibleError
-from runner.models.pairs import PAIRS_PER_STEP
 from runner.tasks.logistic import Classifier
 from runner.tasks.metrics import hard_sign_scores, sign_scores
+from runner.tasks.pair_objective import always
 from runner.tasks.pair_probes import Logistic
 from runner.tasks.pair_scores import ANY_TYPE, Bilinear
 from runner.tasks.pair_task import PairTask
@@ -56,7 +56,7 @@ class SignPrediction(PairTask):
             self.protocol = f"80/20 split of {'pairs' if protocol == 'sgcn' else 'directed edges'}"
             train = self._split(dataset, relation, _PAPERS_SHARES, seed, protocol)
         self.protocol += "; probe on the two vectors side by side"
-        self.draws = {ANY_TYPE: lambda: train}
+        self.draws = {ANY_TYPE: always(train)}
         if protocol == "sgcn":
             self.metrics, self.protocol = hard_sign_scores, self.protocol + ", classes balanced"
 
@@ -104,8 +104,8 @@ def _by_sign(edges: Pairs, signs: np.ndarray) -> Examples:
     return Examples(edges[:, signs > 0], edges[:, signs < 0])
 
 
-def _some_of(examples: Examples) -> Examples:
-    share = 2 * PAIRS_PER_STEP / sum(pairs.shape[1] for pairs in examples)
+def _some_of(examples: Examples, most: int) -> Examples:
+    share = 2 * most / sum(pairs.shape[1] for pairs in examples)
     positive, negative = (
         pairs
         if share >= 1

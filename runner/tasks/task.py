@@ -2,43 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar, cast
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-import torch
 from torch import Tensor
 
 from runner.datasets.dataset import Dataset
 from runner.errors import IncompatibleError
-from runner.models.contracts import Encoder, GraphModel, PairScorer
+from runner.models.contracts import PairScorer
 from runner.models.views import MERGED, View
 from runner.tasks.pair_scores import TypedScores
-from runner.trainer import GradientObjective
+from runner.tasks.training import Embeddings, EncoderMaker, EncoderObjective
 
-Embeddings: TypeAlias = dict[str, Tensor]  # by node type, the target type first
 Writer: TypeAlias = Callable[[Path], None]
-
-
-@dataclass(frozen=True)
-class EncoderMaker:
-    """Makes a model that the task's loss trains. A task that knows other kinds calls `make`."""
-
-    make: partial[Any]
-    view: View
-
-    @property
-    def kind(self) -> type:
-        return cast(type, self.make.func)
-
-    def __call__(self, out_dim: int | None, view: View | None = None) -> Encoder:
-        if not issubclass(self.kind, Encoder):
-            fix = "task=forecasting"
-            if issubclass(self.kind, GraphModel):
-                fix = "task=graph_classification or graph_regression, with its own readout"
-            raise IncompatibleError(f"This model makes no node embeddings. Use {fix}.")
-        return self.make(view or self.view, out_dim)
 
 
 class Fold(NamedTuple):
@@ -46,31 +22,6 @@ class Fold(NamedTuple):
     test: dict[str, float]
     history: Sequence[dict[str, float]]
     train_seconds: float
-
-
-def shuffled_batches(count: int, size: int) -> Sequence[Tensor]:
-    """Of about equal sizes, as a last batch of one would upset batch normalisation."""
-    return torch.randperm(count).tensor_split(-(-count // size))
-
-
-def by_type(output: Tensor, view: View) -> Embeddings:
-    return {kind: output[rows] for kind, rows in view.rows.items()}
-
-
-class EncoderObjective(GradientObjective):
-    """An encoder on its view, to which a task adds a head and a loss."""
-
-    def __init__(self, encoder: Any, view: View) -> None:
-        super().__init__()
-        self.encoder, self.view = encoder, view
-
-    def encode(self) -> Tensor:
-        """The encoder's output for the target nodes."""
-        return self.encoder(self.view)[next(iter(self.view.rows.values()))]
-
-    def embed(self, dataset: Dataset, view: View) -> Embeddings:
-        """Of the graph that it was trained on, or of another."""
-        return by_type(self.encoder(view), view)
 
 
 NodeReadout: TypeAlias = Callable[[Dataset, Embeddings], Writer]
@@ -108,6 +59,16 @@ class Task(ABC, Generic[_Trained]):
     single_split: Sequence[str] = ()  # overrides under which no validation data is ever tested
     fold = ""  # its name among its `folds`
 
+    @property
+    def validation_data(self) -> Dataset:
+        """The graph that `validate` is given embeddings of."""
+        return self.training_data
+
+    @property
+    def scoring_data(self) -> Dataset:
+        """The graph that `score` and `probe` are given embeddings of."""
+        return self.training_data
+
     def folds(self) -> Iterator["Task[_Trained]"]:
         """Further splits, each of which trains a model of its own. A run's scores are the mean."""
         return iter(())
@@ -123,9 +84,9 @@ class Task(ABC, Generic[_Trained]):
     @abstractmethod
     def objective(self, make_encoder: EncoderMaker, view: View) -> _Trained: ...
 
-    def score(self, trained: _Trained) -> Outcome:
+    def score(self, trained: _Trained, embeddings: Embeddings) -> Outcome:
         """Score an encoder that `objective` trained."""
-        return self.probe({self.training_data.target: trained.encode()})
+        return self.probe({self.training_data.target: embeddings[self.training_data.target]})
 
     @abstractmethod
     def probe(self, embeddings: Embeddings) -> Outcome:

@@ -12,7 +12,7 @@ from runner.datasets.edge_data import in_snapshots, snapshot_of
 from runner.errors import IncompatibleError
 from runner.models.pairs import PairSpace
 from runner.tasks.link_split import LinkSplit, of_edge_type, pair_space
-from runner.tasks.pair_objective import Draws
+from runner.tasks.pair_objective import Draws, always
 from runner.tasks.pair_scores import ANY_TYPE
 
 _VALIDATION_SHARE = 0.2
@@ -41,8 +41,8 @@ class _SeenPairs:
         ranks = rng.choice(count, (wanted,), replace=count < wanted)
         return Examples(positive, self._named(self._space.unlinked(ranks)))
 
-    def draw(self) -> Examples:
-        return Examples(*map(self._named, self._space.draw()))
+    def draw(self, most: int) -> Examples:
+        return Examples(*map(self._named, self._space.draw(most)))
 
     def _named(self, pairs: Pairs) -> Pairs:
         return np.stack([self._seen[0][pairs[0]], self._seen[1][pairs[1]]])
@@ -107,7 +107,7 @@ def as_in_dysat(dataset: Dataset, ends: Ends, scored: int, seed: int) -> Step:
         raise IncompatibleError("it has under five links among earlier nodes")
     train, val, test = map(Examples, *(np.hsplit(x, [fifth, 2 * fifth]) for x in examples))
     split = LinkSplit(past, {ANY_TYPE: val}, {ANY_TYPE: test})
-    return Step(split, {ANY_TYPE: lambda: train}, pair_space(past, ends).as_matrix(), 0)
+    return Step(split, {ANY_TYPE: always(train)}, pair_space(past, ends).as_matrix(), 0)
 
 
 def _seen(past: Dataset, kind: str) -> np.ndarray:

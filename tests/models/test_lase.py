@@ -43,8 +43,10 @@ def estimates(variant, sampler, count):
     layer = model.layers[0]
     inputs = view.edges, torch.randn(12, 6) * torch.rand(12, 1) * 3, 2 * view.edge_features
     with torch.no_grad():
-        exact = layer.eval().aggregate(*inputs)
-        return exact, torch.stack([layer.train().aggregate(*inputs) for _ in range(count)])
+        exact = layer.eval().aggregate(*inputs, len(inputs[1]))
+        return exact, torch.stack(
+            [layer.train().aggregate(*inputs, len(inputs[1])) for _ in range(count)]
+        )
 
 
 @pytest.mark.parametrize(

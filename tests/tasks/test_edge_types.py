@@ -82,7 +82,7 @@ def test_a_model_with_features_suggests_links_among_nodes_that_it_never_saw(mode
     assert cli(f"predict run={run} {write_multiplex('directed', 1000)} dataset.directed=true") == (
         "rgcn" in model
     )
-    assert ("directed if it was before" in capsys.readouterr().err) == ("rgcn" in model)
+    assert ("directed if it was in training" in capsys.readouterr().err) == ("rgcn" in model)
     assert cli(f"predict run={run} {write_multiplex('less', 1000, ['knows'])}") == 1
     assert "no relation works with" in capsys.readouterr().err
 

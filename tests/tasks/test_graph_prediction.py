@@ -119,7 +119,7 @@ def test_a_virtual_node_joins_its_own_graph_alone(necklaces):
 
 def test_graphs_without_features_are_told_apart_by_degree(necklaces):
     view = train(f"{NECKLACES} train.epochs=0", replace(necklaces, features={})).view
-    assert set(view.features.by_row.indices.tolist()) == {2}
+    assert set(view.features.pattern.indices.tolist()) == {2}
 
 
 @pytest.mark.parametrize(

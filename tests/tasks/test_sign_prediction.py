@@ -74,7 +74,9 @@ def test_sgcns_protocol_is_a_balanced_classifier_scored_on_hard_labels():
         first, second = np.hstack(examples)
         return np.hstack([z[first], z[second]]), np.arange(len(first)) < examples.positive.shape[1]
 
-    oracle = LogisticRegression(class_weight="balanced", tol=1e-6).fit(*table(task.draws[""]()))
+    oracle = LogisticRegression(class_weight="balanced", tol=1e-6).fit(
+        *table(task.draws[""](10**6))
+    )
     x, truth = table(task.test[""])
     scores = task.probe({"node": z}).test
     assert scores["hard_auc"] == pytest.approx(roc_auc_score(truth, oracle.predict(x)), abs=0.005)

@@ -43,7 +43,11 @@ def test_the_last_snapshot_is_tested_and_the_one_before_validates():
     assert max(map(max, test_negative)) < 40
     assert (len(val), val - before, val_negative & before) == (round(len(before) / 5), set(), set())
     assert task.training_data.snapshot_starts == [0, 1, 2]
-    assert links_at(task.training_data, 2, 3) == before - val == pair_set(task.draws[""]().positive)
+    assert (
+        links_at(task.training_data, 2, 3)
+        == before - val
+        == pair_set(task.draws[""](10**6).positive)
+    )
     assert links_at(task.training_data, 0, 2) == links_at(dataset, 0, 2)
 
 
@@ -79,7 +83,9 @@ def test_past_counts_adds_up_weights_over_the_snapshots():
 def test_dysats_protocol_divides_the_scored_snapshot_itself():
     dataset = load_files(events())
     task = plan(f"{LINKS} task.protocol=dysat").make_task(dataset, 0)
-    parts = [pair_set(part.positive) for part in (task.draws[""](), task.val[""], task.test[""])]
+    parts = [
+        pair_set(part.positive) for part in (task.draws[""](10**6), task.val[""], task.test[""])
+    ]
     assert set.union(*parts) == {pair for pair in links_at(dataset, 3, 4) if 40 not in pair}
     assert np.divide([*map(len, parts)], sum(map(len, parts))) == pytest.approx(
         [0.2, 0.2, 0.6], abs=0.02

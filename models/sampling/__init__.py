@@ -1,0 +1,1 @@
+"""Training on sampled neighbourhoods, and exact inference in blocks."""

@@ -1,0 +1,77 @@
+"""How much memory a training step will take, from the same step on two miniatures of the graph.
+
+No model declares anything, so this also holds for a user's own, and for any of its settings.
+"""
+
+import ctypes
+import gc
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from runner.datasets.dataset import Dataset
+from runner.datasets.subsets import miniature
+from runner.errors import UserError
+from runner.settings import TrainSettings
+from runner.trainer import GradientObjective, Objective
+
+# The smaller miniature's. A task's sample of pairs must have stopped growing by then.
+_LEAST_NODES, _LEAST_EDGES, _NODES_PER_DEGREE = 1000, 100_000, 8
+_LARGEST_SHARE = 0.1
+_FIELDS = "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks keepcost"
+
+
+class _Mallinfo(ctypes.Structure):
+    _fields_ = [(name, ctypes.c_size_t) for name in _FIELDS.split()]
+
+
+def step_bytes(
+    dataset: Dataset, build: Callable[[Dataset], Objective], settings: TrainSettings
+) -> float:
+    """Zero for a small graph, for one that has no miniature, and without glibc's counters."""
+    nodes, edges = dataset.graph.num_nodes(), max(1, dataset.graph.num_edges())
+    share = max(_LEAST_NODES / nodes, _NODES_PER_DEGREE * edges / nodes**2)
+    share = max(share, min(_LEAST_EDGES / edges, _LEAST_EDGES / 4 / nodes))
+    mallinfo = getattr(ctypes.CDLL(None), "mallinfo2", None)
+    if share > _LARGEST_SHARE or dataset.collection or mallinfo is None:
+        return 0
+    mallinfo.restype = _Mallinfo
+
+    def allocated() -> int:
+        counts = mallinfo()
+        return int(counts.uordblks + counts.hblkhd)
+
+    def peak(size: float) -> int:
+        objective = build(miniature(dataset, size))
+        assert isinstance(objective, GradientObjective)
+        return _peak(objective, settings, allocated)
+
+    try:
+        with torch.random.fork_rng(devices=[]):
+            peak(share)  # loads kernels and fills caches
+            small, large = peak(share), peak(2 * share)
+    except UserError:
+        return 0
+    return large + (large - small) * (1 / share - 2)
+
+
+def _peak(
+    objective: GradientObjective, settings: TrainSettings, allocated: Callable[[], int]
+) -> int:
+    """Read whenever autograd stores or fetches a tensor."""
+    gc.collect()
+    readings = [allocated()]
+
+    def read(tensor: Tensor) -> Any:
+        readings.append(allocated())
+        return tensor.detach()
+
+    if stepper := objective.stepper(settings):
+        best_weights = [parameter.clone() for parameter in objective.parameters()]
+        with torch.autograd.graph.saved_tensors_hooks(read, read):
+            next(objective.train().losses()).backward()
+        readings.append(allocated())
+        del stepper, best_weights
+    return max(readings) - readings[0]
