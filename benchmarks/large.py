@@ -36,10 +36,8 @@ def compare() -> Table:
     for nodes in SIZES:
         with tempfile.TemporaryDirectory() as folder:
             run_module("benchmarks.large", str(nodes), folder)
-            edges = ["dataset=files", f"dataset.edges={folder}/edges.csv"]
-            process, record = run_ours(
-                *edges, f"dataset.nodes={folder}/nodes.csv", *_SAMPLED.split()
-            )
+            files = [f"dataset.{name}={folder}/{name}.csv" for name in ("edges", "nodes")]
+            process, record = run_ours("dataset=files", *files, *_SAMPLED.split())
             ours = record.train_seconds / EPOCHS
             rows.append(_row(nodes, f"{OURS}, graphsage", process, ours, ours, record.test))
             for workers in "0", "1":
@@ -47,8 +45,10 @@ def compare() -> Table:
                 found = json.loads(process.output)
                 name = f"DGL, {workers} workers ({found['training']:.1f} s without validation)"
                 rows.append(_row(nodes, name, process, found["epoch"], ours, found))
-            process, record = run_ours(*edges, "model=node2vec", "task=embedding", "model.walks=1")
-            rows.append(_row(nodes, f"{OURS}, node2vec", process, record.train_seconds, None, {}))
+            process, record = run_ours("dataset=files", *files, "model=node2vec", "model.walks=1")
+            rows.append(
+                _row(nodes, f"{OURS}, node2vec", process, record.train_seconds, None, record.test)
+            )
     header = ["nodes", "", "s per epoch", "over ours", "process s", "peak MB", "accuracy"]
     return Table("large graphs", header, rows)
 
@@ -61,7 +61,7 @@ def _row(nodes, name, process, epoch, ours, scores) -> list[str]:
         f"{epoch / ours:.1f}x" if ours else "",
         f"{process.seconds:.0f}",
         f"{process.peak_mb:.0f}",
-        f"{scores['accuracy']:.3f}" if scores else "",
+        f"{scores['accuracy']:.3f}",
     ]
 
 

@@ -17,6 +17,7 @@ from runner.datasets.dataset import (
     build_graph,
 )
 from runner.datasets.targets import Labels
+from runner.memory import require_room
 
 _FIELDS = 3
 _WORDS_PER_FIELD = 20
@@ -47,6 +48,7 @@ def planted(
     """
     rng = np.random.default_rng(seed)
     edges = nodes * degree // 2
+    require_room(60 * edges + 12 * nodes * features, "This graph", "Lower dataset.nodes.")
     # Node i is drawn in proportion to i ** -0.5, and its class is i % classes.
     first, second = ((nodes * rng.random(edges) ** 2).astype(np.int32) for _ in range(2))
     classmates = second - second % classes + first % classes

@@ -1,8 +1,8 @@
-"""Node features as models receive them: a dense tensor, or sparse rows where most are zero."""
+"""Node features as models receive them: a tensor, sparse rows, or rows left in their table."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from runner.models.kernels.taken import sum_rows
 from runner.models.layers.pair_dots import pair_dots
 
 _DENSE_ABOVE = 0.2
@@ -108,19 +109,57 @@ class _SparseProduct(torch.autograd.Function):
         return None, by_value, by_column.times(values.index_select(0, places), grad)
 
 
-Features: TypeAlias = Tensor | SparseRows
+@dataclass(frozen=True, eq=False)
+class TakenRows:
+    """Some rows of a dense table on the CPU, with their dropout, that are summed without a copy.
+
+    A batch's first layer reads ten times as many rows as it gives.
+    """
+
+    table: np.ndarray
+    rows: np.ndarray
+    dropout: tuple[float, int] = 0.0, 0  # a rate and a seed
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), self.table.shape[1]
+
+    @cached_property
+    def dense(self) -> Tensor:
+        count = len(self.rows)
+        return self._summed(np.arange(count + 1), self.rows, np.ones(count, np.float32))
+
+    def __matmul__(self, weight: Tensor) -> Tensor:
+        return self.dense @ weight
+
+    def summed_by(self, matrix: SparseRows) -> Tensor:
+        """`matrix @ self.dense`."""
+        bounds, members = matrix.pattern.indptr.long().numpy(), matrix.pattern.indices.numpy()
+        return self._summed(bounds, self.rows[members], matrix.values.numpy())
+
+    def _summed(self, bounds: np.ndarray, rows: np.ndarray, weights: np.ndarray) -> Tensor:
+        out = torch.empty(len(bounds) - 1, self.shape[1])
+        sum_rows(
+            self.table, bounds, rows, weights, *self.dropout, out.numpy(), torch.get_num_threads()
+        )
+        return out
+
+
+Features: TypeAlias = Tensor | SparseRows | TakenRows
 
 
 def dense_rows(features: Features, rows: np.ndarray) -> Tensor:
     if isinstance(features, SparseRows):
         return torch.from_numpy(features.matrix[rows].toarray())
+    assert isinstance(features, Tensor)
     return torch.from_numpy(features.numpy().take(rows, axis=0))
 
 
 def some_rows(features: Features, rows: np.ndarray) -> Features:
     if isinstance(features, SparseRows):
         return SparseRows.of(features.matrix[rows])
-    return features.index_select(0, torch.from_numpy(rows))
+    assert isinstance(features, Tensor)
+    return TakenRows(features.numpy(), rows.astype(np.int64, copy=False))
 
 
 def first_rows(features: Features, count: int) -> Any:
@@ -129,6 +168,8 @@ def first_rows(features: Features, count: int) -> Any:
         return features
     if isinstance(features, Tensor):
         return features[:count]
+    if isinstance(features, TakenRows):
+        return replace(features, rows=features.rows[:count])
     whole, stop = features.pattern, int(features.pattern.indptr[count])
     pattern = Pattern(whole.indptr[: count + 1], whole.indices[:stop], whole.width)
     return SparseRows(pattern, features.values[:stop])

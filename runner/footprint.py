@@ -19,7 +19,7 @@ from runner.trainer import GradientObjective, Objective
 
 # The smaller miniature's. A task's sample of pairs must have stopped growing by then.
 _LEAST_NODES, _LEAST_EDGES, _NODES_PER_DEGREE = 1000, 100_000, 8
-_LARGEST_SHARE = 0.1
+_LARGEST_SHARE = 0.25
 _FIELDS = "arena ordblks smblks hblks hblkhd usmblks fsmblks uordblks fordblks keepcost"
 
 
@@ -33,7 +33,8 @@ def step_bytes(
     """Zero for a small graph, for one that has no miniature, and without glibc's counters."""
     nodes, edges = dataset.graph.num_nodes(), max(1, dataset.graph.num_edges())
     share = max(_LEAST_NODES / nodes, _NODES_PER_DEGREE * edges / nodes**2)
-    share = max(share, min(_LEAST_EDGES / edges, _LEAST_EDGES / 4 / nodes))
+    if not dataset.series:
+        share = max(share, min(_LEAST_EDGES / edges, _LEAST_EDGES / 4 / nodes))
     mallinfo = getattr(ctypes.CDLL(None), "mallinfo2", None)
     if share > _LARGEST_SHARE or dataset.collection or mallinfo is None:
         return 0

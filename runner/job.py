@@ -109,8 +109,17 @@ class Job:
 
     @cached_property
     def dataset(self) -> Dataset:
+        from runner.models.views.build import READINGS
+
         section = self.config["dataset"]
-        return shelf.get(("dataset", repr(section)), lambda: bind("dataset", section)())
+        dataset: Dataset = shelf.get(("dataset", repr(section)), lambda: bind("dataset", section)())
+        reads = ModelDeclaration.of(self.config["model"]).reads
+        if dataset.attributes and not READINGS[reads].has_features:
+            # They may take more memory than the model does.
+            return replace(
+                dataset, attributes={}, notes=[*dataset.notes, "Ignored: node features."]
+            )
+        return dataset
 
     @cached_property
     def recording(self) -> RecordSettings:

@@ -57,7 +57,7 @@ def test_an_allocation_past_the_free_memory_fails_and_the_cap_is_lifted(monkeypa
 
 
 def test_what_no_estimate_foresaw_ends_in_advice(monkeypatch):
-    row = run(f"model=stgcn dataset=ripples dataset.nodes=5000 {QUIET}", monkeypatch, 0.8)
+    row = run(f"model=stgcn dataset=ripples dataset.nodes=3900 {QUIET}", monkeypatch, 0.8)
     assert row["error"] == "The run ran out of memory. Lower train.batch_size or model.dim."
 
 

@@ -82,8 +82,8 @@ def load(
         if not ((nodes or graphs) and role in ("label", "type") and isinstance(name, int))
     }
     for_edges: TableOptions = {**options, "columns": columns}
-    edge_tables = [read_edge_table(Path(path).expanduser(), for_edges) for _, path, _ in edge_files]
     node_tables = [read_node_table(Path(p).expanduser(), options) for p in node_files.values()]
+    edge_tables = [read_edge_table(Path(path).expanduser(), for_edges) for _, path, _ in edge_files]
     graph_table = read_graph_table(Path(graphs).expanduser(), options) if graphs else None
     series_table = read_series_table(Path(series).expanduser(), options) if series else None
     if strict:
@@ -114,14 +114,16 @@ def load(
         for part in parts
         for (kind,), rows in part.with_columns(untyped).partition_by(TYPE, as_dict=True).items()
     }
+    del parts
     read = readings(series_table, _sole_type_ids(groups)) if series_table else None
     numbered = number_nodes(groups, by_type, [pl.Series(read.values.columns)] if read else [])
+    target = _target_type(target, groups, by_type)
+    del by_type  # the numbered tables are copies, and may be most of the memory
     starts = snapshot_starts((group.rows for group in groups), snapshots, period)
     relations, counts = build_relations(groups, numbered.numberings, directed, starts)
     if not counts["edges"]:
         raise UserError(f"{paths[0]} has no edge between two different nodes.")
     graph, edge_classes = to_dgl(relations, numbered.numberings)
-    target = _target_type(target, groups, by_type)
     labels, values, split, notes = targets(numbered.tables.get(target, blank))
     many = None
     if is_collection:

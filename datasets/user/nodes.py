@@ -50,6 +50,7 @@ def node_rows(table: Table, kind: str | None, label_separators: str) -> pl.DataF
         stripped = text.str.split("\0").list.eval(pl.element().str.strip_chars())
         rows = rows.with_columns(stripped.list.filter(pl.element() != "").alias(LABEL))
         rows = rows.with_columns(_as_values(table, rows[LABEL]))
+    table.rows = table.rows.drop(table.others)  # or they would outlive their numbered copies
     return rows.filter(first)
 
 
@@ -89,6 +90,7 @@ def _attributes(table: Table) -> dict[str, pl.Series]:
         elif is_numeric(table, name):
             advice = f" Fix it, or say 'dataset.categories=[{name}]'."
             columns[name] = numbers(table, name, advice)
+            table.rows = table.rows.with_columns(columns[name])  # its text takes twice the memory
         elif cells.dtype.is_nested() or _holds_names(table, name):
             table.notes.append(f"column {name} ignored, as it holds neither numbers nor categories")
         else:

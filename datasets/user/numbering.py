@@ -66,7 +66,8 @@ def number_nodes(
         nodes.numberings[kind] = numbering = Numbering([rows[ID], *linked, *further])
         places = pl.repeat(None, len(numbering.ids), dtype=pl.UInt32, eager=True)
         places.scatter(numbering(rows[ID]), np.arange(len(rows)))
-        nodes.tables[kind] = rows.select(pl.all().gather(places))
+        in_order = not places.has_nulls() and places.is_sorted()
+        nodes.tables[kind] = rows if in_order else rows.select(pl.all().gather(places))
         has_edge = np.zeros(len(places), bool)
         for ids in linked:
             has_edge[numbering(ids)] = True

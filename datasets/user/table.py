@@ -120,7 +120,9 @@ def _read(
         table = Table(path, options, _tidy(_parquet(path), 1))
     else:
         cells = read_cells(path, options, len(keys), is_header)
-        table = Table(path, options, _tidy(cells.rows, cells.first_line), cells.separator)
+        table = Table(
+            path, options, _tidy(cells.rows, cells.first_line, cells.is_tidy), cells.separator
+        )
         table.notes += [f"{cells.skipped:,} title or comment lines skipped"] * bool(cells.skipped)
         headed = cells.headed or options["header"]
         if headed is None:
@@ -147,9 +149,10 @@ def _literal(name: str) -> str:
     return f"[{name}]" if re.fullmatch(r"\*|\^.*\$|\(.*\)", name, re.DOTALL) else name
 
 
-def _tidy(rows: pl.DataFrame, first_line: int) -> pl.DataFrame:
+def _tidy(rows: pl.DataFrame, first_line: int, is_tidy: bool = False) -> pl.DataFrame:
     # Only the columns that need it, as each is copied.
-    untidy = [c.name for c in rows.select(cs.string()) if c.str.contains(r"^\s|\s$|^$").any()]
+    texts = pl.DataFrame() if is_tidy else rows.select(cs.string())
+    untidy = [c.name for c in texts if c.str.contains(r"^\s|\s$|^$").any()]
     text = cs.by_name(untidy).str.strip_chars()
     rows = rows.with_columns(pl.when(text != "").then(text)).with_row_index(LINE, first_line)
     return rows.filter(pl.any_horizontal(pl.exclude(LINE).is_not_null()))

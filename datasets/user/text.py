@@ -17,7 +17,7 @@ from runner.datasets.user.options import TableOptions
 from runner.errors import UserError
 
 _MOST_CHARACTERS = 2**31
-_BLOCK_CHARACTERS = 2**24
+_BLOCK_CHARACTERS = 2**25
 _SEPARATORS = "\t;,|"  # on a tie the first wins, as text is likelier to hold the later ones
 _SAMPLE_LINES = 200
 _MOST_TITLE_LINES = 10
@@ -33,6 +33,7 @@ class Cells(NamedTuple):
     separator: str
     headed: bool  # whether the first row is known to be a header
     skipped: int  # titles and comments
+    is_tidy: bool  # if so, no cell is empty or has a space round it
 
 
 def read_cells(
@@ -76,12 +77,15 @@ def read_cells(
     parse = partial(
         pl.read_csv, separator=separator, infer_schema=False, truncate_ragged_lines=True
     )
-    cells = pl.concat([parse((header + block).encode()) for block in _blocks(text)])
-    return Cells(cells, start + 1, separator, headed, skipped)
+    is_tidy = text.isascii() and not any(mark in text for mark in {*' \t\v\f"'} - {separator})
+    blocks = list(_blocks(text))[::-1]
+    del text  # each block is freed as its cells are made
+    cells = pl.concat([parse((header + blocks.pop()).encode()) for _ in range(len(blocks))])
+    return Cells(cells, start + 1, separator, headed, skipped, is_tidy)
 
 
 def _blocks(text: str) -> Iterator[str]:
-    """Whole rows, a few at a time, so that the text is never in memory twice."""
+    """Whole rows, a few at a time."""
     start = 0
     while start < len(text):
         stop = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)

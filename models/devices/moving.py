@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from runner.models.devices.graph import DeviceGraph, on_host
+from runner.models.features import TakenRows
 
 CPU = torch.device("cpu")
 _Held = TypeVar("_Held")
@@ -39,6 +40,8 @@ def _moved(value: Any, device: torch.device) -> Any:
         return device
     if isinstance(value, Tensor):
         return value.to(device)
+    if isinstance(value, TakenRows):
+        return value.dense.to(device)
     if isinstance(value, dgl.DGLGraph):
         return value if value.device == device else DeviceGraph(on_host(value), device)
     if is_dataclass(value) and not isinstance(value, type):

@@ -75,6 +75,8 @@ class WalkModel(KernelFitted):
             windows = walk_windows(walks, keep, self._options["window"], draw_seed())
             done += len(walks)
             yield Step(done / total, engine.train(windows, rate))
+        if not last_rate:
+            del self._trainer  # training is over, and its second table is as large as the vectors
 
     def working_tables(self) -> list[np.ndarray]:
         return self._trainer[0].working_tables

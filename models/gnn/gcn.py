@@ -19,7 +19,7 @@ from runner.models.features import Features
 from runner.models.graphs import once_per_graph, whole_degrees
 from runner.models.layers.linear import Linear
 from runner.models.layers.stack import Stack, StackOptions
-from runner.models.layers.sums import neighbour_sum, projected
+from runner.models.layers.sums import projected_sum
 from runner.models.views import GraphView
 
 
@@ -40,11 +40,8 @@ class GCNLayer(nn.Module):
 
     def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
         sender, receiver = _degree_factors(graph)
-
-        def spread(rows: Tensor) -> Tensor:
-            return neighbour_sum(graph, rows * sender, with_self=True)
-
-        return torch.addcmul(self.bias, projected(spread, graph, x, self.project), receiver)
+        summed = projected_sum(graph, x, self.project, with_self=True, scales=sender)
+        return torch.addcmul(self.bias, summed, receiver)
 
 
 @once_per_graph

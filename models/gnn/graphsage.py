@@ -29,7 +29,7 @@ from runner.models.graphs import whole_degrees
 from runner.models.layers.linear import Linear
 from runner.models.layers.neighbour_lstm import NeighbourLSTM
 from runner.models.layers.stack import Stack, StackOptions
-from runner.models.layers.sums import neighbour_mean, neighbour_sum, projected
+from runner.models.layers.sums import inverse_degrees, projected_sum
 from runner.models.views import GraphView
 
 Aggregator = Literal["mean", "gcn", "pool", "lstm"]
@@ -67,12 +67,10 @@ class SAGELayer(nn.Module):
 
     def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
         if self.own is None:
-            summed = projected(
-                partial(neighbour_sum, graph, with_self=True), graph, x, self.project
-            )
+            summed = projected_sum(graph, x, self.project, with_self=True)
             return summed / (whole_degrees(graph)[1][:, None] + 1) + self.bias
         if self.summarise is None:
-            neighbours = projected(partial(neighbour_mean, graph), graph, x, self.project)
+            neighbours = projected_sum(graph, x, self.project) * inverse_degrees(graph)
         else:
             neighbours = self.project(self.summarise(graph, x))
         return self.own(first_rows(x, len(neighbours))) + neighbours + self.bias

@@ -19,7 +19,7 @@ from runner.models.features import Features, first_rows
 from runner.models.layers.dropout import Dropout, DropoutRate
 from runner.models.layers.linear import Linear
 from runner.models.layers.norm_relu import NormReLU
-from runner.models.layers.sums import neighbour_sum
+from runner.models.layers.sums import projected_sum
 from runner.models.views import GraphView
 
 
@@ -75,7 +75,7 @@ class GINLayer(nn.Module):
         self.second, self.second_norm = Linear(dim, dim, bias=False), NormReLU(dim)
 
     def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
-        z = self.first(x)
-        summed = neighbour_sum(graph, z, with_self=True)
-        summed = summed if self.epsilon is None else summed + self.epsilon * z[: len(summed)]
+        summed = projected_sum(graph, x, self.first, with_self=True)
+        if self.epsilon is not None:
+            summed = summed + self.epsilon * self.first(first_rows(x, len(summed)))
         return self.second_norm(self.second(self.first_norm(summed)))

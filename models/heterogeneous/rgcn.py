@@ -22,7 +22,7 @@ from pydantic import PositiveInt
 from torch import Tensor, nn
 
 from runner.models.devices.moving import moved
-from runner.models.features import Features, Pattern, SparseRows
+from runner.models.features import Features, Pattern, SparseRows, TakenRows
 from runner.models.graphs import once_per_graph
 from runner.models.layers.stack import Stack, StackOptions
 from runner.models.views import Relations, RelationView
@@ -81,7 +81,7 @@ class RelationalLayer(nn.Module):
         return (shares[..., None] * bases.index_select(0, self.keys % self.in_dim)).sum(1)
 
     def forward(self, graph: Relations, x: Features) -> Tensor:
-        senders = _senders(graph)
+        senders, x = _senders(graph), x.dense if isinstance(x, TakenRows) else x
         if isinstance(x, Tensor) and not self.is_sparse:
             inputs = x.index_select(0, senders.nodes).split(senders.counts)
             messages = torch.cat(list(map(torch.mm, inputs, self.rows().split(self.in_dim))))

@@ -1,5 +1,6 @@
 """Dropout for dense and sparse features."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 import torch
@@ -7,7 +8,7 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.nn import functional
 
-from runner.models.features import Features, SparseRows
+from runner.models.features import Features, SparseRows, TakenRows
 from runner.models.kernels.dropout import drop
 from runner.models.kernels.sampling import draw_seed
 
@@ -29,7 +30,11 @@ class Dropout(nn.Module):
     def forward(self, x: Features) -> Features:
         if not self.active_rate:
             return x
-        return x.with_values(self._drop(x.values)) if isinstance(x, SparseRows) else self._drop(x)
+        if isinstance(x, SparseRows):
+            return x.with_values(self._drop(x.values))
+        if isinstance(x, TakenRows) and not x.dropout[0]:
+            return replace(x, dropout=(self.active_rate, draw_seed()))
+        return self._drop(x.dense if isinstance(x, TakenRows) else x)
 
     def _drop(self, x: Tensor) -> Tensor:
         if not x.is_cpu or x.dtype != torch.float32:

@@ -1,6 +1,5 @@
 """Sums over neighbours and over a graph's nodes. Small ones take a kernel, and the rest DGL."""
 
-from collections.abc import Callable
 from typing import Any
 
 import dgl
@@ -8,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from runner.models.features import Features, Pattern, SparseRows, first_rows
-from runner.models.graphs import in_edges, is_block, once_per_graph, to_adjacency, whole_degrees
+from runner.models.features import Features, Pattern, SparseRows, TakenRows
+from runner.models.graphs import in_edges, is_block, once_per_graph, whole_degrees
 from runner.models.kernels import small_batches as kernel
 from runner.models.layers.linear import Linear
 
@@ -24,12 +23,11 @@ def is_small(x: Tensor) -> bool:
 def neighbour_sum(graph: dgl.DGLGraph, x: Tensor, *, with_self: bool = False) -> Tensor:
     """In a block of sampled neighbours, an estimate of the whole sum without bias."""
     if is_block(graph):
-        summed = _estimator(graph) @ x
-    elif is_small(x) and (lists := _in_edges(graph, len(x))):
+        return _estimator(graph, with_self) @ x
+    if is_small(x) and (lists := _in_edges(graph, len(x))):
         return _MemberSum.apply(x, *lists, with_self)
-    else:
-        summed = dgl.ops.copy_u_sum(graph, x)
-    return summed + first_rows(x, len(summed)) if with_self else summed
+    summed = dgl.ops.copy_u_sum(graph, x)
+    return summed + x if with_self else summed
 
 
 def neighbour_mean(graph: dgl.DGLGraph, h: Tensor) -> Tensor:
@@ -37,14 +35,29 @@ def neighbour_mean(graph: dgl.DGLGraph, h: Tensor) -> Tensor:
     return neighbour_sum(graph, h) * inverse_degrees(graph)
 
 
-def projected(
-    combine: Callable[[Tensor], Tensor], graph: dgl.DGLGraph, x: Features, linear: Linear
+def projected_sum(
+    graph: dgl.DGLGraph,
+    x: Features,
+    linear: Linear,
+    *,
+    with_self: bool = False,
+    scales: Tensor | None = None,
 ) -> Tensor:
-    """`combine(linear(x))` for a linear `combine` of neighbours, in whichever order is cheaper."""
+    """`neighbour_sum(linear(x) * scales)`, for a map without a bias.
+
+    A block has far fewer receivers than senders, so it is often cheaper to map the sums.
+    """
     in_dim, out_dim = linear.weight.shape
-    if isinstance(x, Tensor) and graph.num_dst_nodes() * in_dim < len(x) * out_dim:
-        return linear(combine(x))
-    return combine(linear(x))
+    receivers, senders = graph.num_dst_nodes(), graph.num_src_nodes()
+    if isinstance(x, SparseRows) or not is_block(graph) or receivers * in_dim > senders * out_dim:
+        z = linear(x)
+        return neighbour_sum(graph, z if scales is None else z * scales, with_self=with_self)
+    matrix = _estimator(graph, with_self)
+    if scales is not None:
+        matrix = matrix.with_values(
+            matrix.values * scales[:, 0].index_select(0, matrix.pattern.indices)
+        )
+    return linear(x.summed_by(matrix) if isinstance(x, TakenRows) else matrix @ x)
 
 
 @once_per_graph
@@ -53,11 +66,18 @@ def inverse_degrees(graph: dgl.DGLGraph) -> Tensor:
 
 
 @once_per_graph
-def _estimator(block: dgl.DGLGraph) -> SparseRows:
-    drawn = to_adjacency(block).T
-    counts, whole = np.diff(drawn.indptr), whole_degrees(block)[1].numpy(force=True)
+def _estimator(block: dgl.DGLGraph, with_self: bool) -> SparseRows:
+    (bounds, senders), whole = in_edges(block), whole_degrees(block)[1].numpy(force=True)
+    counts, own = np.diff(bounds), np.arange(len(bounds), dtype=bounds.dtype)
     weights = (whole / counts.clip(min=1)).astype(np.float32).repeat(counts)
-    return SparseRows(Pattern.of(drawn), torch.from_numpy(weights))
+    if with_self:
+        senders, weights = (
+            np.insert(senders, bounds[1:], own[:-1]),
+            np.insert(weights, bounds[1:], 1),
+        )
+        bounds = bounds + own
+    pattern = Pattern(torch.from_numpy(bounds), torch.from_numpy(senders), block.num_src_nodes())
+    return SparseRows(pattern, torch.from_numpy(weights))
 
 
 def segment_sum(sizes: Tensor, x: Tensor) -> Tensor:

@@ -10,7 +10,7 @@ import scipy.sparse as sp
 import torch
 
 from runner.datasets.dataset import Ends, Pairs
-from runner.models.features import some_rows
+from runner.models.features import dense_rows, some_rows
 from runner.models.graphs import (
     WHOLE_DEGREE,
     from_in_edges,
@@ -167,7 +167,7 @@ class _AttributeCutter(Cutter):
         rows, row_of = np.unique(view.edges[2, places], return_inverse=True)
         return {
             "edges": np.stack([np.arange(len(counts)).repeat(counts), senders, row_of]),
-            "edge_features": some_rows(view.edge_features, rows),
+            "edge_features": dense_rows(view.edge_features, rows),
             "features": some_rows(view.features, hop.featured),
         }
 

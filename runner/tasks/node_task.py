@@ -102,8 +102,8 @@ class NodeTask(Task[LabelObjective]):
         data, (_, val, test) = self._whole, self.split
         if data.target not in data.features:
             raise IncompatibleError(
-                "task.inductive=true needs node features: a node that training never saw has no "
-                "learned input."
+                "task.inductive=true needs node features, and a model that reads them: a node "
+                "that training never saw has no learned input."
             )
         gathered = [kind for kind, source in data.features_from.items() if source == data.target]
         self.notes = [

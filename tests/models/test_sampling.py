@@ -107,7 +107,7 @@ def test_a_sample_is_of_real_neighbours_and_its_sum_has_no_bias():
     for _ in range(400):
         (block,) = cutter_of(view).blocks(view, nodes, [3], None)
         assert block.graph.in_degrees().tolist() == links.sum(0)[nodes].clip(max=3).tolist()
-        sums.append(neighbour_sum(block.graph, block.features))
+        sums.append(neighbour_sum(block.graph, block.features.dense))
     mean, expected = torch.stack(sums).mean(0), torch.tensor(links.toarray().T[nodes])
     assert ((mean > 0) == expected).all()
     torch.testing.assert_close(mean, expected.float(), atol=0.4, rtol=0)
