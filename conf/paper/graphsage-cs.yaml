@@ -8,3 +8,4 @@ metrics:
   accuracy:
     published: 0.9638
     published_sd: 0.0011
+    pinned: {mean: 0.9601, sd: 0.0007, control: 0.9500}
