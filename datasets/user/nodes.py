@@ -28,12 +28,13 @@ def node_rows(table: Table, kind: str | None, label_separators: str) -> pl.DataF
         columns[SPLIT] = table.text("split").str.to_lowercase().replace(_PARTS)
         wrong = ~columns[SPLIT].is_in(Split._fields)
         table.refuse(wrong, table.roles["split"], "a split is train, val, test or blank.")
-    rows = pl.DataFrame(columns | _attributes(table))
+    rows = pl.DataFrame(columns)
     if TYPE not in columns:
         rows = rows.with_columns(pl.lit(kind, pl.String).alias(TYPE))
 
     key = pl.struct(TYPE, pl.col(ID).str.normalize())
     first = rows.select(key.is_first_distinct()).to_series()
+    rows = pl.DataFrame(rows.to_dict() | _attributes(table, keep_text=not first.all()))
     if not first.all():
         table.notes.append(f"{(~first).sum():,} repeated rows merged")
         for name in rows.drop(ID, TYPE).columns:
@@ -50,7 +51,7 @@ def node_rows(table: Table, kind: str | None, label_separators: str) -> pl.DataF
         stripped = text.str.split("\0").list.eval(pl.element().str.strip_chars())
         rows = rows.with_columns(stripped.list.filter(pl.element() != "").alias(LABEL))
         rows = rows.with_columns(_as_values(table, rows[LABEL]))
-    table.rows = table.rows.drop(table.others)  # or they would outlive their numbered copies
+    table.rows = table.rows.drop(table.others, strict=False)  # or they would outlive their numbered copies
     return rows.filter(first)
 
 
@@ -76,7 +77,7 @@ def _is_past_classes(labels: pl.Series) -> bool:
     return labels.n_unique() > _MOST_CLASSES or labels.n_unique() == len(labels) > _FEWEST_NAMES
 
 
-def _attributes(table: Table) -> dict[str, pl.Series]:
+def _attributes(table: Table, *, keep_text: bool) -> dict[str, pl.Series]:
     columns: dict[str, pl.Series] = {}
     for name in table.others:
         cells = table.rows[name]
@@ -90,7 +91,8 @@ def _attributes(table: Table) -> dict[str, pl.Series]:
         elif is_numeric(table, name):
             advice = f" Fix it, or say 'dataset.categories=[{name}]'."
             columns[name] = numbers(table, name, advice)
-            table.rows = table.rows.with_columns(columns[name])  # its text takes twice the memory
+            if not keep_text:  # which takes twice the memory
+                table.rows = table.rows.drop(name)
         elif cells.dtype.is_nested() or _holds_names(table, name):
             table.notes.append(f"column {name} ignored, as it holds neither numbers nor categories")
         else:
