@@ -2,10 +2,10 @@
 
 import sys
 from functools import partial
-from statistics import median
 
 from benchmarks import (
     embedding,
+    everything,
     graph_level,
     large,
     loading,
@@ -15,21 +15,11 @@ from benchmarks import (
     sweeps,
     whole_runs,
 )
-from benchmarks.processes import run_module
-from runner.catalogue import Table
 from runner.display import print_table
 
-
-def start_up() -> Table:
-    rows = [
-        [command, f"{median(run_module('runner', command).seconds for _ in range(5)):.2f}"]
-        for command in ("--help", "list")
-    ]
-    return Table("start-up", ["command", "process s"], rows)
-
-
 CASES = {
-    "start-up": start_up,
+    "every-command": everything.commands,
+    **{f"every-model-{name}": partial(everything.model, name) for name in everything.MODELS},
     **{f"neural-{c.name}": partial(neural.compare, c) for c in neural.CASES},
     **{f"embedding-{c.name}": partial(embedding.compare, c) for c in embedding.CASES},
     **{f"signed-{c.model}-{c.dataset}": partial(signed.compare, c) for c in signed.CASES},

@@ -5,8 +5,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 from runner.records import Record
 from runner.store import Store
@@ -33,6 +36,13 @@ def run_module(*arguments: str, python: str = sys.executable) -> Process:
             sys.exit(f"{' '.join(arguments)} failed:\n{errors.read()}")
         peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         return Process(seconds, peak_bytes / 1e6, output.read())
+
+
+@contextmanager
+def cold() -> Iterator[None]:
+    """Processes find no compiled kernel, as after installing."""
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, NUMBA_CACHE_DIR=folder):
+        yield
 
 
 def run_ours(*job: str) -> tuple[Process, Record]:

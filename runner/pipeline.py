@@ -42,10 +42,12 @@ def execute(job: Job, record: Record, store: Store, track: Track) -> None:
     """Fill in `record` as the run goes, so that a failed run still says how far it got."""
     plan, folder = job.plan, store.folder(record)
     record.threads = use_threads(plan.settings.threads or record.threads)
-    _note(record, job.dataset.notes)
-    record.files = dict(job.dataset.files)
-    store.keep(record.files)
-    task = task_for(job)
+    record.seconds = {}
+    with record.timing("loading"):
+        _note(record, job.dataset.notes)
+        record.files = dict(job.dataset.files)
+        store.keep(record.files)
+        task = task_for(job)
     record.protocol = task.protocol
     store.save(record)
 
@@ -103,7 +105,8 @@ def learner_for(plan: Plan, task: Task[Any], view: View, device: torch.device = 
 
 def _fit_and_score(job: Job, task: Task[Any], record: Record, folder: Path, track: Track) -> Fold:
     plan, device = job.plan, choose_device(job.plan.settings.device)
-    view = view_for(plan, task.training_data)
+    with record.timing("loading"):
+        view = view_for(plan, task.training_data)
     started, advice = time.perf_counter(), "Lower model.dim, or use a smaller graph."
     try:
         # A GPU's driver maps far more than it uses.
@@ -159,13 +162,15 @@ def _fit(
         # Nothing that bears on the test data leaves a trial.
         return Fold(score_once(learner, settings.seed).val, {}, trainer.history, seconds)
 
-    save_tensors(
-        folder / WEIGHTS_FILE, {name: x.cpu() for name, x in learner.objective.state_dict().items()}
-    )
-    outcome = score_once(learner, settings.seed)
-    for name, write in outcome.files.items():
-        with replacing(folder / name) as scratch:
-            write(scratch)
+    with record.timing("writing"):
+        weights = learner.objective.state_dict()
+        save_tensors(folder / WEIGHTS_FILE, {name: x.cpu() for name, x in weights.items()})
+    with record.timing("scoring"):
+        outcome = score_once(learner, settings.seed)
+    with record.timing("writing"):
+        for name, write in outcome.files.items():
+            with replacing(folder / name) as scratch:
+                write(scratch)
     record.findings = {**outcome.findings, **learner.model.findings()}
     return Fold(outcome.val, outcome.test, trainer.history, seconds)
 

@@ -1,5 +1,8 @@
 """What a run's folder holds."""
 
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -43,10 +46,18 @@ class Record(BaseModel):
     epochs: int | None = None
     best_epoch: int | None = None
     train_seconds: float | None = None
+    seconds: dict[str, float] = {}  # of this attempt: loading, scoring and writing
     device: str = "cpu"
     threads: int | None = None
     peak_memory_mb: float | None = None
     error: str = ""
+
+    @contextmanager
+    def timing(self, phase: str) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        spent = self.seconds.get(phase, 0) + time.perf_counter() - started
+        self.seconds = self.seconds | {phase: round(spent, 3)}
 
     @property
     def label(self) -> str:

@@ -51,7 +51,9 @@ def node_rows(table: Table, kind: str | None, label_separators: str) -> pl.DataF
         stripped = text.str.split("\0").list.eval(pl.element().str.strip_chars())
         rows = rows.with_columns(stripped.list.filter(pl.element() != "").alias(LABEL))
         rows = rows.with_columns(_as_values(table, rows[LABEL]))
-    table.rows = table.rows.drop(table.others, strict=False)  # or they would outlive their numbered copies
+    table.rows = table.rows.drop(
+        table.others, strict=False
+    )  # or they would outlive their numbered copies
     return rows.filter(first)
 
 
