@@ -4,6 +4,7 @@ import sys
 from functools import partial
 
 from benchmarks import (
+    autoencoders,
     embedding,
     everything,
     graph_level,
@@ -26,7 +27,8 @@ CASES = {
     "metapath2vec": metapath2vec.compare,
     "whole-runs": whole_runs.costs,
     "whole-growth": whole_runs.growth,
-    "graph-level": graph_level.compare,
+    **{f"graph-level-{c[0]}-{c[1]}": partial(graph_level.compare, *c) for c in graph_level.CASES},
+    **{f"autoencoder-{name}": partial(autoencoders.compare, name) for name in ("gae", "vgae")},
     "large": large.compare,
     "sweeps": sweeps.costs,
     "loading": loading.load_times,

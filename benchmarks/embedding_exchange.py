@@ -12,8 +12,8 @@ import polars as pl
 import scipy.sparse as sp
 import torch
 
+from runner.assembly import view_for
 from runner.job import Job
-from runner.pipeline import view_for
 from runner.runtime import seed_everything, use_threads
 
 

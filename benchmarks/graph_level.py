@@ -1,4 +1,4 @@
-"""GIN on NCI1, beside the same model on PyG's layers and its loader.
+"""Whole graphs of NCI1, beside the same models on PyG's layers and its loader.
 
 `python -m benchmarks.graph_level key=value ...` is the peer's process.
 """
@@ -7,63 +7,35 @@ import copy
 import json
 import sys
 import time
-from statistics import fmean, median
 
 import torch
-from torch import Tensor, nn
 from torch.nn import functional
 
-from benchmarks.processes import OURS, SEEDS, run_module, run_ours
+from benchmarks.processes import SEEDS, against_peer
 from runner.catalogue import Table
 from runner.datasets.dataset import NODE
 from runner.job import Job
 
-EPOCHS = 30
-BATCH_SIZES = 32, 64, 128
+# A model, a batch size, epochs and seeds.
+CASES = [
+    *(("gin", size, 30, SEEDS) for size in (32, 64, 128)),
+    *((model, 64, 10, (0,)) for model in ("dgcnn", "diffpool", "fingerprints", "mpnn", "ecc")),
+]
 
 
-def compare() -> Table:
-    rows = []
-    for size in BATCH_SIZES:
-        job = ["model=gin", "dataset=nci1", "task.folds=1", f"train.batch_size={size}"]
-        job += [f"train.epochs={EPOCHS}", "train.patience=null"]
-        samples: dict[str, list[tuple[float, float]]] = {OURS: [], "pyg": []}
-        for seed in SEEDS:
-            _, record = run_ours(*job, f"seed={seed}")
-            samples[OURS].append((record.train_seconds or 0, record.test["accuracy"]))
-            peer = run_module("benchmarks.graph_level", *job, f"seed={seed}")
-            samples["pyg"].append(json.loads(peer.output))
-        ours = median(seconds for seconds, _ in samples[OURS])
-        for name, taken in samples.items():
-            seconds, accuracy = median(x for x, _ in taken), fmean(x for _, x in taken)
-            figures = f"{1000 * seconds / EPOCHS:.0f}", f"{seconds / ours:.1f}x", f"{accuracy:.3f}"
-            rows.append([str(size), name, *figures])
-    return Table("gin-nci1", ["batch", "", "ms per epoch", "over ours", "accuracy"], rows)
-
-
-class GINOnPyG(nn.Module):
-    def __init__(self, features: int, classes: int, dim: int, layers: int, dropout: float) -> None:
-        from torch_geometric import nn as pyg
-
-        super().__init__()
-        self.convs = nn.ModuleList(
-            pyg.GINConv(pyg.MLP([width, dim, dim], plain_last=False))
-            for width in [features] + [dim] * (layers - 1)
-        )
-        self.pool, self.dropout = pyg.global_add_pool, nn.Dropout(dropout)
-        self.output = nn.Linear(features + layers * dim, classes)
-
-    def forward(self, x: Tensor, edges: Tensor, owners: Tensor) -> Tensor:
-        states = [x]
-        for conv in self.convs:
-            states.append(conv(states[-1], edges))
-        first, *rest = (self.pool(h, owners) for h in states)
-        return self.output(torch.cat([first, self.dropout(torch.cat(rest, dim=1))], dim=1))
+def compare(model: str, size: int, epochs: int, seeds: tuple[int, ...]) -> Table:
+    job = [f"model={model}", "dataset=nci1", "task.folds=1", f"train.batch_size={size}"]
+    job += [f"train.epochs={epochs}", "train.patience=null"]
+    rows = against_peer("benchmarks.graph_level", job, seeds, "accuracy")
+    header = ["", f"s for {epochs} epochs", "over ours", "accuracy"]
+    return Table(f"{model}-nci1, batches of {size}", header, rows)
 
 
 def train_peer(job: Job) -> tuple[float, float]:
     from torch_geometric.data import Data
     from torch_geometric.loader import DataLoader
+
+    from benchmarks.graph_peer_models import PEERS
 
     data, settings = job.dataset, job.plan.settings
     graph_of, _, labels, _, (split, *_) = data.collection
@@ -76,21 +48,21 @@ def train_peer(job: Job) -> tuple[float, float]:
     val, test = (list(DataLoader([graphs[i] for i in part], 512)) for part in split[1:])
 
     torch.manual_seed(settings.seed)
-    shape = (settings.model[key] for key in ("dim", "layers", "dropout"))
-    model = GINOnPyG(x.shape[1], len(labels.names), *shape)
+    shape = x.shape[1], len(labels.names), sizes[split.train]
+    model = PEERS[job.names["model"]](settings.model, *shape)
     optimizer = torch.optim.Adam(model.parameters(), settings.train.lr, fused=True)
 
     @torch.no_grad()
     def accuracy(batches: list[Data]) -> float:
-        right = [model.eval()(b.x, b.edge_index, b.batch).argmax(1) == b.y for b in batches]
+        right = [model.eval()(b).argmax(1) == b.y for b in batches]
         return torch.cat(right).float().mean().item()
 
     best, weights, started = -1.0, model.state_dict(), time.perf_counter()
     for _ in range(settings.train.epochs):
         for batch in train:
             optimizer.zero_grad()
-            logits = model.train()(batch.x, batch.edge_index, batch.batch)
-            functional.cross_entropy(logits, batch.y).backward()
+            logits = model.train()(batch)
+            (functional.cross_entropy(logits, batch.y) + model.penalty).backward()
             optimizer.step()
         if (score := accuracy(val)) > best:
             best, weights = score, copy.deepcopy(model.state_dict())

@@ -1,5 +1,6 @@
 """Every measurement is a fresh process, and ours is the ordinary command with all its logging."""
 
+import json
 import os
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import fmean, median
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -50,3 +52,19 @@ def run_ours(*job: str) -> tuple[Process, Record]:
         process = run_module("runner", *job, f"output_dir={folder}")
         (record,) = Store(Path(folder)).records().values()
     return process, record
+
+
+def against_peer(
+    module: str, job: list[str], seeds: tuple[int, ...], metric: str
+) -> list[list[str]]:
+    """Median training seconds, their ratio and the mean score. The module prints the peer's two."""
+    samples: dict[str, list[tuple[float, float]]] = {OURS: [], "pyg": []}
+    for seed in seeds:
+        _, record = run_ours(*job, f"seed={seed}")
+        samples[OURS].append((record.train_seconds, record.test[metric]))
+        samples["pyg"].append(json.loads(run_module(module, *job, f"seed={seed}").output))
+    ours, rows = median(seconds for seconds, _ in samples[OURS]), []
+    for name, taken in samples.items():
+        seconds, score = median(x for x, _ in taken), fmean(x for _, x in taken)
+        rows.append([name, f"{seconds:.2f}", f"{seconds / ours:.1f}x", f"{score:.3f}"])
+    return rows

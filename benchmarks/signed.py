@@ -15,9 +15,9 @@ import numpy as np
 import torch
 
 from benchmarks.processes import OURS, SEEDS, run_module, run_ours
+from runner.assembly import view_for
 from runner.catalogue import Table
 from runner.job import Job
-from runner.pipeline import view_for
 
 EPOCHS = 100
 PATIENCE = 2.5  # the peer's set-up may take this many times our whole run, or a minute

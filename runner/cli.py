@@ -37,10 +37,11 @@ examples:
   python -m runner -m model=gcn,gat dataset=cora 'seed=range(10)' hydra/launcher=joblib
 
 common keys:
-  model, dataset, task, seed, threads, output_dir, resume, view
+  model, dataset, task, seed, device, threads, output_dir, resume, view
   model.dim, model.layers, model.dropout, model.heads
   model.walks, model.walk_length, model.window, model.p, model.q
   train.epochs, train.lr, train.weight_decay, train.patience, train.monitor
+  train.batch_size, train.fanouts (sampled neighbours, for large graphs)
   wandb.mode (offline unless you say online), wandb.project, wandb.entity
 
 options:
@@ -53,6 +54,7 @@ options:
 environment:
   RUNNER_CACHE         where downloads are kept
   RUNNER_DATA_MIRROR   a folder or URL that stands in for https://raw.githubusercontent.com/
+  RUNNER_MEMORY_GB     the most memory that a process may take
 """
 _log = logging.getLogger("runner")
 

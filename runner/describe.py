@@ -17,6 +17,7 @@ from runner.errors import UserError
 from runner.job import Job
 from runner.models.contracts import Encoder, Forecaster, GraphModel, PairScorer
 from runner.models.views.build import READINGS
+from runner.overrides import key_of
 from runner.profile.structure import profile
 from runner.settings import bind, locate
 
@@ -24,7 +25,9 @@ _log = logging.getLogger(__name__)
 
 
 def describe(overrides: Sequence[str], catalogue: Catalogue) -> None:
-    job = Job.compose(overrides, catalogue.config_dir)
+    # A job's dataset lacks the features that its model would ignore.
+    of_data = [word for word in overrides if key_of(word).partition(".")[0] != "model"]
+    job = Job.compose(of_data, catalogue.config_dir)
     settings, dataset = job.plan.settings, job.dataset
     for note in dataset.notes:
         _log.info("%s", note)

@@ -4,34 +4,26 @@ import json
 import logging
 import time
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from runner.assembly import learner_for, task_for, view_for
 from runner.checkpoints import Checkpoint, save_tensors
-from runner.datasets.dataset import Dataset
-from runner.errors import UserError
 from runner.files import replacing, write_text
-from runner.footprint import step_bytes
-from runner.job import Job, Plan
-from runner.learners import Learner, join
-from runner.memory import capped, is_out_of_memory, require_room
-from runner.models.devices.moving import CPU
-from runner.models.views import View
-from runner.models.views.build import build_view
+from runner.footprint import guarded, require_room_for_a_step
+from runner.job import Job
+from runner.learners import Learner
 from runner.progress import reporting
 from runner.records import CHECKPOINT_FILE, HISTORY_FILE, WEIGHTS_FILE, Record
-from runner.reuse import shelf
 from runner.runtime import choose_device, seed_everything, use_threads
 from runner.scores import leading
 from runner.settings import Settings
 from runner.store import Store
 from runner.tasks.metrics import mean_scores
 from runner.tasks.task import Fold, Outcome, Task
-from runner.trainer import GradientObjective, Objective, Trainer
+from runner.trainer import Trainer
 
 Track = Callable[[int, dict[str, float]], None]
 
@@ -71,25 +63,6 @@ def execute(job: Job, record: Record, store: Store, track: Track) -> None:
         record.findings[f"test_{metric}_by_fold"] = {n: f.test[metric] for n, f in folds.items()}
 
 
-def task_for(job: Job) -> Task[Any]:
-    seed, split_seed = job.plan.settings.seed, job.plan.settings.split_seed
-    task: Task[Any] = job.plan.make_task(job.dataset, seed if split_seed is None else split_seed)
-    if split_seed is not None and not task.has_fixed_split:
-        task.protocol += f"; the split of seed {split_seed}"
-    return task
-
-
-def view_for(plan: Plan, dataset: Dataset) -> View:
-    about, name = plan.declaration, plan.settings.view
-
-    def build() -> View:
-        options = {"weights": about.weights, "direction": about.direction}
-        return build_view(dataset, about.reads, name, **options)
-
-    slot = "view", repr(plan.settings.dataset), about.reads, name, about.weights, about.direction
-    return shelf.get(slot, build, [dataset.graph, *dataset.features.values()])
-
-
 @torch.no_grad()
 def score_once(learner: Learner, seed: int) -> Outcome:
     """Seeded anew, so that a probe comes out the same when the run is restored."""
@@ -97,50 +70,20 @@ def score_once(learner: Learner, seed: int) -> Outcome:
     return learner.score()
 
 
-def learner_for(plan: Plan, task: Task[Any], view: View, device: torch.device = CPU) -> Learner:
-    """On the view of the task's training data."""
-    seed_everything(plan.settings.seed)
-    return join(plan.make_model, task, view, partial(view_for, plan), plan.settings.train, device)
-
-
 def _fit_and_score(job: Job, task: Task[Any], record: Record, folder: Path, track: Track) -> Fold:
     plan, device = job.plan, choose_device(job.plan.settings.device)
     with record.timing("loading"):
         view = view_for(plan, task.training_data)
-    started, advice = time.perf_counter(), "Lower model.dim, or use a smaller graph."
-    try:
-        # A GPU's driver maps far more than it uses.
-        with capped(torch.get_num_threads()) if device == CPU else nullcontext():
-            learner = learner_for(plan, task, view, device)
-            advice = learner.objective.advice_on_memory()
-            record.training, record.device = (
-                learner.objective.summary,
-                str(learner.objective.device),
-            )
-            stayed = ["This model runs on the CPU."] * (learner.objective.device != device)
-            _note(record, [*task.notes, *view.notes, *stayed])
-            _require_room(job, learner)
-            return _fit(plan.settings, learner, record, folder, track, started)
-    except Exception as error:
-        if is_out_of_memory(error):
-            where = "" if device == CPU else f" with device={device}"
-            raise UserError(f"The run ran out of memory{where}.\n{advice}") from error
-        raise
-
-
-def _require_room(job: Job, learner: Learner) -> None:
-    plan, objective, graph = job.plan, learner.objective, job.dataset.graph
-    is_whole = isinstance(objective, GradientObjective) and not objective.samples_neighbours
-    if is_whole and objective.device == CPU and plan.settings.train.epochs:
-
-        def build(dataset: Dataset) -> Objective:
-            task = plan.make_task(dataset, 0)
-            return learner_for(plan, task, view_for(plan, task.training_data)).objective
-
-        with shelf.closed():
-            size = step_bytes(job.dataset, build, plan.settings.train)
-        what = f"A step on all {graph.num_nodes():,} nodes and {graph.num_edges():,} edges"
-        require_room(size, what, objective.advice_on_memory())
+    started = time.perf_counter()
+    with guarded(device, "Lower model.dim, or use a smaller graph."):
+        learner = learner_for(plan, task, view, device)
+    objective = learner.objective
+    record.training, record.device = objective.summary, str(objective.device)
+    stayed = ["This model runs on the CPU."] * (objective.device != device)
+    _note(record, [*task.notes, *view.notes, *stayed])
+    with guarded(objective.device, objective.advice_on_memory()):
+        require_room_for_a_step(job, objective)
+        return _fit(plan.settings, learner, record, folder, track, started)
 
 
 def _fit(
@@ -151,6 +94,7 @@ def _fit(
     with reporting(folder / HISTORY_FILE, trainer.history, settings.train.epochs) as progress:
         for epoch, values in enumerate(trainer.history, start=1):
             track(epoch, values)
+        record.epochs = len(trainer.history)
         for values in trainer.epochs(progress.advance):
             record.epochs = len(trainer.history)
             checkpoint.save_if_due()

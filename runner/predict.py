@@ -18,6 +18,7 @@ from runner.datasets.user.lookup import read_nodes, read_pairs
 from runner.datasets.user.options import TableOptions
 from runner.errors import UserError
 from runner.files import replacing
+from runner.new_graph import embed_new
 from runner.overrides import parse, value_of
 from runner.restore import Restored
 from runner.settings import Section, check
@@ -57,7 +58,7 @@ def predict(arguments: Sequence[str], catalogue: Catalogue) -> None:
         )
     dataset, embeddings = restored.job.dataset, restored.embeddings
     if request.dataset.keys() - TableOptions.__annotations__:
-        dataset, embeddings = restored.embed_new(request.dataset)
+        dataset, embeddings = embed_new(restored, request.dataset)
         for note in dataset.notes:
             _log.info("%s", note)
 

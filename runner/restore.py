@@ -3,29 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from runner.assembly import learner_for, task_for, view_for
 from runner.catalogue import GROUPS, Catalogue, read_yaml
 from runner.checkpoints import DAMAGED
-from runner.datasets.dataset import Dataset
-from runner.datasets.user.collection import with_edge_flags
-from runner.errors import IncompatibleError, UserError
+from runner.errors import UserError
 from runner.job import Job
 from runner.learners import Learner
-from runner.models.views import AttributedView, EdgeView, View
-from runner.models.views.build import READINGS
-from runner.pipeline import learner_for, score_once, task_for, view_for
+from runner.models.views import View
+from runner.pipeline import score_once
 from runner.records import CONFIG_FILE, WEIGHTS_FILE, Record, read_record
 from runner.runtime import choose_device, use_threads
 from runner.store import Store
-from runner.tasks.edge_classification import EdgeClassification
-from runner.tasks.pair_scores import ANY_TYPE
-from runner.tasks.task import Outcome, PairReadout, Task
+from runner.tasks.task import Outcome, Task
 from runner.tasks.training import Embeddings
 
 _PATH_KEYS = "edges", "nodes", "graphs", "series"
@@ -76,65 +72,6 @@ class Restored:
     @torch.no_grad()
     def embeddings(self) -> Embeddings:
         return self.learner.embed(self.task.scoring_data)
-
-    @torch.no_grad()
-    def embed_new(self, settings: Mapping[str, Any]) -> tuple[Dataset, Embeddings]:
-        """The graph that these dataset settings change the run's into, and its embeddings."""
-        old, model = self.task.training_data, self.record.model
-        if "edges" not in self.job.config["dataset"]:
-            raise IncompatibleError("Only a run on dataset=files can take a new graph.")
-        if not READINGS[self.job.plan.declaration.reads].has_features:
-            raise IncompatibleError(
-                f"{model} knows only the nodes and edges that it was trained on.\n"
-                "Run it on the new graph, or train a model that reads features, such as graphsage."
-            )
-        needed = {*self.embeddings, *getattr(self.view, "starts", {}).values()}
-        if (lacking := sorted(needed - old.encodings.keys())) and not self.task.makes_inputs:
-            raise IncompatibleError(
-                f"This run learned an input for each {' and '.join(lacking)} that it saw, so it "
-                "cannot take a new graph.\nTrain it with feature columns in dataset.nodes."
-            )
-        section = (
-            self.job.config["dataset"]
-            | {"graphs": None}  # the old graphs' labels say nothing of new ones
-            | dict(settings)
-            | {
-                "target": old.target,
-                "metapaths": old.metapaths,
-                "categories": [
-                    name for encoding in old.encodings.values() for name in encoding.categories
-                ],
-                "columns": self.job.config["dataset"]["columns"] | settings.get("columns", {}),
-                "strict": False,
-            }
-        )
-        new = replace(self.job, config=self.job.config | {"dataset": section})
-        new_data = new.dataset
-        if new_data.graph.ntypes != old.graph.ntypes:
-            raise UserError(
-                f"The new graph must have the node types {', '.join(old.graph.ntypes)}."
-            )
-        new_data = with_edge_flags(new_data, old.edge_columns)
-        uses_columns = isinstance(self.view, AttributedView | EdgeView) or isinstance(
-            self.task, EdgeClassification
-        )
-        if uses_columns and (new_data.edge_types, new_data.edge_columns) != (
-            old.edge_types,
-            old.edge_columns,
-        ):
-            wanted = (
-                f"{name} ({', '.join(old.edge_columns.get(name, []))})" for name in old.edge_types
-            )
-            raise UserError(
-                f"The new graph must have these edges and features: {'; '.join(wanted)}."
-            )
-        new_data = self.task.with_inputs(new_data.encoded(old.encodings))
-        by_edge_type = isinstance(readout := self.outcome.readout, PairReadout) and (
-            ANY_TYPE not in readout.scores(self.embeddings)
-        )
-        if by_edge_type and new_data.edge_types != old.edge_types:
-            raise UserError(f"The new graph must have the edge types {', '.join(old.edge_types)}.")
-        return new_data, self.learner.embed(new_data)
 
 
 def _require_known_code(config: Mapping[str, Any], catalogue: Catalogue) -> None:

@@ -15,13 +15,13 @@ import scipy.sparse as sp
 import torch
 
 from runner import experiment
+from runner.assembly import learner_for, view_for
 from runner.catalogue import Catalogue
 from runner.cli import main
 from runner.datasets.dataset import EDGE, Dataset, build_graph
 from runner.datasets.download import Source
 from runner.job import Job
 from runner.models.devices.moving import CPU
-from runner.pipeline import learner_for, view_for
 from runner.settings import bind
 from runner.trainer import Trainer
 

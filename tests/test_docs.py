@@ -38,13 +38,6 @@ def test_the_example_model_trains_from_outside_the_package():
     assert (row["model"], float(row["test_accuracy"]) > 0.7) == ("smooth", True)
 
 
-def test_the_example_model_can_be_guarded_by_a_claim():
-    save_examples("extending.md")
-    command = save_examples("reproduction.md")
-    assert process(*command, "model=smooth", "train.epochs=5", QUIET).returncode == 0
-    assert {row["model"] for row in read_rows()} == {"smooth"}
-
-
 def test_the_example_dataset_has_a_name_like_a_built_in_one():
     write("writes.csv", "author,paper\n" + "".join(f"{a},{a % 2}\n" for a in range(10, 40)))
     write("cites.csv", "source,target\n0,1\n")
@@ -60,6 +53,7 @@ def test_the_python_example_runs(monkeypatch):
     assert names["result"].test["accuracy"] > 0.7
 
 
-def test_the_example_claim_runs():
+def test_the_example_claim_guards_the_example_model():
+    save_examples("extending.md")
     assert process(*save_examples("reproduction.md"), QUIET).returncode == 0
     assert [row["seeds"] for row in read_rows(Path("outputs/reproduce.csv"))] == ["5"]

@@ -12,7 +12,10 @@ from runner.datasets.subsets import miniature
 from tests.support import QUIET, cli, plan, process, read_rows
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's counters and limits")
-LARGE = f"dataset=planted dataset.nodes=100000 dataset.features=16 train.epochs=1 {QUIET}"
+LARGE = (
+    "dataset=planted dataset.nodes=100000 dataset.features=16 dataset.degree=10 "
+    f"train.epochs=1 {QUIET}"
+)
 
 
 def run(command, monkeypatch, gigabytes):
@@ -23,7 +26,7 @@ def run(command, monkeypatch, gigabytes):
 
 
 def test_a_step_too_large_is_refused_with_a_true_estimate_and_advice_that_works(monkeypatch):
-    command = f"{LARGE} model=graphsage model.dim=640"
+    command = f"{LARGE} model=graphsage model.dim=640 task.split=[0.05,0.05]"
     refused = run(command, monkeypatch, 1.1)
     assert (refused["status"], float(refused["peak_memory_mb"]) < 1100) == ("skipped", True)
     estimate = 1000 * float(re.search(r"about ([\d.]+) GB", refused["error"])[1])

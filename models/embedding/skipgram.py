@@ -14,6 +14,7 @@ import torch
 
 from runner.memory import require_room
 from runner.models.kernels import skipgram as kernel
+from runner.models.kernels.alignment import LINE, aligned
 from runner.models.kernels.sampling import Choice, draw_seed
 from runner.models.kernels.targets import Targets, huffman_paths, path_targets, sampled_targets
 from runner.models.kernels.threads import in_threads
@@ -89,10 +90,7 @@ def input_table(nodes: int, dim: int) -> np.ndarray:
 
 
 def _zeros(rows: int, width: int) -> np.ndarray:
-    """Starts on a cache line, as a block that straddles two takes twice as long to move."""
-    flat = np.zeros(rows * width + kernel.BLOCK, np.float32)
-    start = -flat.ctypes.data // flat.itemsize % kernel.BLOCK
-    return flat[start : start + rows * width].reshape(rows, width)
+    return aligned(np.zeros(rows * width + LINE, np.float32), rows, width)
 
 
 class SkipGram:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
+from runner.models.kernels.alignment import LINE, aligned
 from runner.models.kernels.lanes import if_greater, load, maximum, multiply_add, store, zeros
 
 BLOCK = 16
@@ -15,10 +16,7 @@ BLOCK = 16
 
 @njit
 def _table(rows: int, width: int) -> np.ndarray:
-    """Starts on a cache line, as a block that straddles two takes twice as long to move."""
-    flat = np.empty(rows * width + BLOCK, np.float32)
-    start = (BLOCK - np.int64(flat.ctypes.data) // flat.itemsize % BLOCK) % BLOCK
-    return flat[start : start + rows * width].reshape(rows, width)
+    return aligned(np.empty(rows * width + LINE, np.float32), rows, width)
 
 
 @njit(inline="always")

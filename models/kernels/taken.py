@@ -3,10 +3,10 @@
 import numpy as np
 from numba import njit, prange
 
+from runner.models.kernels.alignment import LINE
 from runner.models.kernels.dropout import keep_factors
 from runner.models.kernels.lanes import load, multiply_add, prefetch, store
 
-_LINE = 16  # values in a cache line
 _AHEAD = 4  # entries
 
 
@@ -39,23 +39,23 @@ def _sum_some(
     out: np.ndarray,
 ) -> None:
     width, values = table.shape[1], table.ravel()
-    blocks, streams = -(-width // _LINE), load(np.arange(_LINE).astype(np.float32), 0, _LINE)
-    total, last = np.empty(blocks * _LINE, np.float32), np.zeros(blocks * _LINE, np.float32)
+    blocks, streams = -(-width // LINE), load(np.arange(LINE).astype(np.float32), 0, LINE)
+    total, last = np.empty(blocks * LINE, np.float32), np.zeros(blocks * LINE, np.float32)
     for i in receivers:
         total[:] = 0
         for at in range(bounds[i], bounds[i + 1]):
-            coming = rows[min(at + _AHEAD, len(rows) - 1)] * width // _LINE
-            for line in range(coming, coming + min(blocks + 1, _LINE)):
-                prefetch(table, line, _LINE)
+            coming = rows[min(at + _AHEAD, len(rows) - 1)] * width // LINE
+            for line in range(coming, coming + min(blocks + 1, LINE)):
+                prefetch(table, line, LINE)
             # A row's last block runs into the next row, unless the table ends first.
             row, weight = values[rows[at] * width :], weights[at]
             if len(row) < len(last):
                 last[:width] = row[:width]
                 row = last
             for block in range(blocks):
-                value = load(row, block, _LINE)
+                value = load(row, block, LINE)
                 if rate:
                     value = value * keep_factors(rows[at], block, streams, rate, seed)
-                store(total, block, multiply_add(weight, value, load(total, block, _LINE)))
+                store(total, block, multiply_add(weight, value, load(total, block, LINE)))
         for channel in range(width):
             out[i, channel] = total[channel]

@@ -16,13 +16,13 @@ from optuna.trial import FrozenTrial
 from pydantic import NonNegativeInt, PositiveInt
 
 from runner import experiment, terminal
+from runner.assembly import task_for
 from runner.catalogue import GROUPS, Catalogue, Table
 from runner.display import print_sweep, print_table
 from runner.errors import UnknownSettingError, UserError, suggest
 from runner.files import new_name, write_sheet, write_text
 from runner.job import Job, Origin
 from runner.overrides import flattened, key_of, parse, value_of
-from runner.pipeline import task_for
 from runner.records import Record
 from runner.settings import RecordSettings, Section, check
 from runner.store import Store

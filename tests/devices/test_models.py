@@ -4,11 +4,11 @@ import pytest
 import torch
 
 from runner import pipeline, restore
+from runner.assembly import learner_for, view_for
 from runner.catalogue import Catalogue
 from runner.models.contracts import KernelFitted, PairScorer
 from runner.models.devices.moving import CPU
 from runner.models.layers.dropout import Dropout
-from runner.pipeline import learner_for, view_for
 from runner.settings import locate
 from tests.support import finished, folder_of, home_of, plan
 from tests.test_docs import save_examples

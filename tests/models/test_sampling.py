@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 
+from runner.assembly import view_for
 from runner.datasets.dataset import NODE
 from runner.models.devices.moving import CPU
 from runner.models.graphs import to_adjacency, to_graph
@@ -11,7 +12,6 @@ from runner.models.layers.sums import neighbour_sum
 from runner.models.sampling import passes
 from runner.models.sampling.blocks import Hidden, cutter_of
 from runner.models.views import GraphView
-from runner.pipeline import view_for
 from tests.support import assert_same_function, finished, plan, random_links, randomise, train
 
 PLANTED = "dataset=planted dataset.nodes=150 dataset.degree=6"

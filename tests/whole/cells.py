@@ -6,8 +6,8 @@ from pathlib import Path
 
 import torch
 
+from runner.assembly import learner_for, view_for
 from runner.catalogue import Catalogue
-from runner.pipeline import learner_for, view_for
 from runner.trainer import Trainer
 from tests.support import MODELS, plan
 

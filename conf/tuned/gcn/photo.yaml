@@ -11,6 +11,7 @@ model:
   head: linear
 train:
   epochs: 1000
+  patience: null
   lr: 0.001
   weight_decay: 0.00005
   monitor: accuracy
