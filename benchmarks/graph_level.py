@@ -16,11 +16,9 @@ from runner.catalogue import Table
 from runner.datasets.dataset import NODE
 from runner.job import Job
 
+_OTHERS = "dgcnn", "diffpool", "fingerprints", "mpnn", "ecc", "graph_network"
 # A model, a batch size, epochs and seeds.
-CASES = [
-    *(("gin", size, 30, SEEDS) for size in (32, 64, 128)),
-    *((model, 64, 10, (0,)) for model in ("dgcnn", "diffpool", "fingerprints", "mpnn", "ecc")),
-]
+CASES = [("gin", 64, 30, SEEDS), *((model, 64, 5, (0,)) for model in _OTHERS)]
 
 
 def compare(model: str, size: int, epochs: int, seeds: tuple[int, ...]) -> Table:

@@ -157,4 +157,39 @@ class ECC(Peer):
         return self.output(pyg.global_mean_pool(h, batch.batch))
 
 
-PEERS = {peer.__name__.lower(): peer for peer in Peer.__subclasses__()}
+class _Update(nn.Sequential):
+    def __init__(self, parts: int, dim: int) -> None:
+        super().__init__(_perceptron(parts * dim, dim, dim), nn.LayerNorm(dim))
+
+    def forward(self, *parts: Tensor) -> Tensor:
+        return super().forward(torch.cat(parts, dim=1))
+
+
+class GraphNetwork(Peer):
+    """What PyG's `MetaLayer` leaves its user to write."""
+
+    def __init__(self, s: Settings, features: int, classes: int, sizes: Tensor) -> None:
+        super().__init__()
+        dim, self.usual_size = s["dim"], sizes.float().mean()
+        self.of_nodes, self.of_edges = nn.Linear(features, dim), nn.Linear(1, dim)
+        self.blocks = nn.ModuleList(
+            nn.ModuleList(_Update(parts, dim) for parts in (4, 3, 3)) for _ in range(s["layers"])
+        )
+        self.output = _perceptron(2 * dim, dim, classes)
+
+    def forward(self, batch: Any) -> Tensor:
+        (senders, receivers), of_node, count = batch.edge_index, batch.batch, batch.num_graphs
+        h, e = self.of_nodes(batch.x), self.of_edges(_bare_edges(batch))
+        u, of_edge = h.new_zeros(count, h.shape[1]), of_node[receivers]
+        for edge, node, graph in self.blocks:
+            ends = h.index_select(0, senders), h.index_select(0, receivers)
+            e = e + edge(e, *ends, u.index_select(0, of_edge))
+            h = h + node(pyg.global_add_pool(e, receivers, len(h)), h, u.index_select(0, of_node))
+            u = u + graph(*map(pyg.global_mean_pool, (e, h), (of_edge, of_node), [count] * 2), u)
+        return self.output(torch.cat([u, pyg.global_add_pool(h, of_node) / self.usual_size], dim=1))
+
+
+PEERS = {
+    "gin": GIN, "dgcnn": DGCNN, "diffpool": DiffPool, "fingerprints": Fingerprints, "mpnn": MPNN,
+    "ecc": ECC, "graph_network": GraphNetwork,
+}  # fmt: skip

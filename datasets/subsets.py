@@ -34,12 +34,10 @@ def miniature(dataset: Dataset, share: float) -> Dataset:
     places = {
         kind: rng.integers(len(rows[kind]) or 1, size=count) for kind, count in counts.items()
     }
-    own, labels, values, series = (
-        rows[dataset.target],
-        dataset.labels,
-        dataset.values,
-        dataset.series,
-    )
+    own = rows[dataset.target]
+    labels = dataset.labels
+    values = dataset.values
+    series = dataset.series
 
     def some(answers: np.ndarray, known: np.ndarray) -> np.ndarray:
         return answers[rng.choice(np.flatnonzero(known), len(own))]

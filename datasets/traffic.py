@@ -12,10 +12,8 @@ from runner.datasets.targets import Series
 def load(*, source: Source) -> Dataset:
     """The speeds have a header of sensor ids, and the matrix of weights has none."""
     paths = {path.stem.rpartition("_")[2]: path for path in source.fetch().values()}
-    speeds, weights = (
-        pl.read_csv(paths["speed"], infer_schema=False),
-        np.loadtxt(paths["adj"], delimiter=","),
-    )
+    speeds = pl.read_csv(paths["speed"], infer_schema=False)
+    weights = np.loadtxt(paths["adj"], delimiter=",")
     np.fill_diagonal(weights, 0)
     return Dataset(
         build_graph({EDGE: sp.csr_array(weights)}, weighted=True),

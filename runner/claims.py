@@ -1,13 +1,17 @@
 """A claim: a paper's number, the command that should give it, and what that command gave us."""
 
 import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveInt, field_validator
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
 
 from runner.catalogue import read_yaml
 from runner.errors import UserError
+from runner.files import replacing
 from runner.scores import direction
 from runner.settings import Section, check
 
@@ -16,7 +20,9 @@ Status = Literal["reproduced", "short", "regressed"]
 _TOLERANCE = 0.01
 _CLUSTERING_TOLERANCE = 0.02
 _STANDARD_ERRORS = 3
-_ROUNDING = 5e-5  # pinned values have four decimals
+_DECIMALS = 4  # of a pinned value
+_ROUNDING = 0.5 / 10**_DECIMALS
+_NULL = "tag:yaml.org,2002:null"
 
 
 class Pin(Section):
@@ -98,3 +104,18 @@ class Claim(Section):
         tolerance = _CLUSTERING_TOLERANCE if metric in ("nmi", "ari") else _TOLERANCE
         shortfall = round(sign * (target.published - mean), 9)
         return "reproduced" if shortfall <= max(tolerance, target.published_sd) else "short"
+
+
+def write_pins(path: Path, pins: Mapping[str, Pin]) -> None:
+    """Into a claim's file, by metric. Its comments stay."""
+    yaml = YAML()
+    yaml.width, yaml.preserve_quotes = 1000, True
+    yaml.indent(sequence=4, offset=2)
+    yaml.representer.add_representer(type(None), lambda to, _: to.represent_scalar(_NULL, "null"))
+    claim = yaml.load(path)
+    for metric, pin in pins.items():
+        pinned = CommentedMap({name: round(value, _DECIMALS) for name, value in pin})
+        pinned.fa.set_flow_style()
+        claim["metrics"][metric]["pinned"] = pinned
+    with replacing(path) as scratch:
+        yaml.dump(claim, scratch)

@@ -26,8 +26,8 @@ usage:
   python -m runner describe dataset=...        a graph's profile, and what can run on it
   python -m runner predict run=DIR [pairs=FILE | top=K] [dataset.edges=NEW ...] [output=FILE]
                                                labels, pair scores or new links from a finished run
-  python -m runner reproduce [NAME ...] [--quick] [key=value ...]
-                                               check paper numbers: all, some, or the quick set
+  python -m runner reproduce [NAME ...] [--quick] [--pin] [key=value ...]
+                                               check paper numbers; --pin accepts today's as the bar
 examples:
   python -m runner model=han dataset=dblp
   python -m runner model=han dataset=dblp task=clustering seed=1 train.epochs=50

@@ -1,7 +1,9 @@
 """Process-wide state that a job must set for itself, as a sweep's jobs share one process."""
 
 import random
+import sys
 import threading
+from functools import lru_cache
 from types import TracebackType
 from typing import Self
 
@@ -10,7 +12,7 @@ import numba
 import numpy as np
 import psutil
 import torch
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from runner.errors import UserError
 
@@ -53,8 +55,18 @@ def use_threads(threads: int | None) -> int:
     count = min(threads or _DEFAULT_THREADS, int(numba.config.NUMBA_NUM_THREADS))
     numba.set_num_threads(count)
     torch.set_num_threads(count)
-    threadpool_limits(count)
+    thread_pools().limit(limits=count)
     return count
+
+
+def thread_pools() -> ThreadpoolController:
+    """Finding them takes longer than a small probe, and only an import can bring more."""
+    return _thread_pools(len(sys.modules))
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 class PeakMemory:

@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import threading
@@ -8,13 +9,28 @@ import pytest
 import torch
 from hypothesis import settings
 
-import runner  # noqa: F401 (prepares the import of DGL)
+from runner import runtime
+from runner.allocation import tune_allocation
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
 REAL_MIRROR = os.environ.get("RUNNER_DATA_MIRROR", "")
 UNUSED_LOOPBACK_PORT = "http://127.0.0.1:9"
+
+
+def pytest_collection_finish():
+    tune_allocation()
+    gc.freeze()  # or every full collection walks all of torch
+
+
+@pytest.fixture(autouse=True)
+def _threads(request, monkeypatch):
+    """The models' own tests use every core. Elsewhere, waking a second thread only costs time."""
+    if request.path.parent.name != "models":
+        monkeypatch.setattr(runtime, "_DEFAULT_THREADS", 1)
+        monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    runtime.use_threads(None)
 
 
 @pytest.fixture(autouse=True)

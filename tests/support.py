@@ -136,10 +136,8 @@ def named_edges(dataset, data=None, relation=None):
 
 def write_people(count=120, seed=0, folder="."):
     """Two friendly camps, whose age and town hint at the camp. A tenth have no label."""
-    rng, graph = (
-        np.random.default_rng(seed),
-        nx.planted_partition_graph(2, count // 2, 0.15, 0.01, seed),
-    )
+    rng = np.random.default_rng(seed)
+    graph = nx.planted_partition_graph(2, count // 2, 0.15, 0.01, seed)
     edges = "".join(f"p{seed}-{u},p{seed}-{v}\n" for u, v in graph.edges)
     write(f"{folder}/edges.csv", f"source,target\n{edges}")
     rows = ["id,label,age,town"]

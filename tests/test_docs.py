@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from docs.tables import PAGES, refreshed
-from tests.support import QUIET, ROOT, process, read_rows, write
+from tests.support import QUIET, ROOT, cli, process, read_rows, write
 
 
 def save_examples(page):
@@ -32,8 +32,10 @@ def test_links_lead_somewhere(page):
         assert anchor in ["", *(heading.lower().replace(" ", "-") for heading in headings)]
 
 
-def test_the_example_model_trains_from_outside_the_package():
-    assert process(*save_examples("extending.md"), QUIET).returncode == 0
+def test_the_example_model_trains_from_outside_the_package(monkeypatch):
+    command = save_examples("extending.md")
+    monkeypatch.syspath_prepend(Path.cwd())  # as `python -m` does
+    assert cli(shlex.join(command)) == 0
     (row,) = read_rows()
     assert (row["model"], float(row["test_accuracy"]) > 0.7) == ("smooth", True)
 
@@ -42,7 +44,7 @@ def test_the_example_dataset_has_a_name_like_a_built_in_one():
     write("writes.csv", "author,paper\n" + "".join(f"{a},{a % 2}\n" for a in range(10, 40)))
     write("cites.csv", "source,target\n0,1\n")
     write("authors.csv", "id,field\n" + "".join(f"{a},f{a % 2}\n" for a in range(10, 40)))
-    assert process(*save_examples("own-data.md"), QUIET).returncode == 0
+    assert cli(shlex.join(save_examples("own-data.md"))) == 0
     assert [(row["dataset"], row["test_accuracy"]) for row in read_rows()] == [("library", "1.0")]
 
 

@@ -60,10 +60,8 @@ class Block(nn.Module):
     def __init__(self, in_dim: int, dim: int, window: int, order: int) -> None:
         super().__init__()
         narrow = max(1, dim // _BOTTLENECK)
-        self.before, self.after = (
-            GatedConvolution(in_dim, dim, window),
-            GatedConvolution(narrow, dim, window),
-        )
+        self.before = GatedConvolution(in_dim, dim, window)
+        self.after = GatedConvolution(narrow, dim, window)
         self.across, self.norm = ChebLayer(dim, narrow, order), nn.LayerNorm(dim)
 
     def forward(self, adjacency: SparseRows, h: Tensor) -> Tensor:

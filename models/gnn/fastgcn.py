@@ -39,17 +39,13 @@ class FastGCN(Encoder):
     ) -> None:
         super().__init__(out_dim or dim)
         widths = [view.features.shape[1], *[dim] * (layers - 1), self.out_dim]
-        self.first, self.later = (
-            Linear(*widths[:2]),
-            nn.ModuleList(map(Linear, widths[1:], widths[2:])),
-        )
+        self.first = Linear(*widths[:2])
+        self.later = nn.ModuleList(map(Linear, widths[1:], widths[2:]))
         self.dropout, self.samples = Dropout(dropout), samples
 
     def forward(self, view: GraphView) -> Tensor:
-        h, matrices = (
-            smoothed_product(view, 1, self.first),
-            [smoothing(view.graph)] * len(self.later),
-        )
+        h = smoothed_product(view, 1, self.first)
+        matrices = [smoothing(view.graph)] * len(self.later)
         if self.training and matrices:
             read, matrices = sampled_layers(view.graph, len(matrices), self.samples)
             h, matrices = take(h, read), moved(matrices, view.device)

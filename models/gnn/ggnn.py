@@ -7,10 +7,11 @@ it, and all edges have one type.
 """
 
 from pydantic import PositiveInt
-from torch import Tensor, nn
+from torch import Tensor
 
 from runner.models.contracts import Encoder
 from runner.models.layers.dropout import Dropout, DropoutRate
+from runner.models.layers.gru import GRUCell
 from runner.models.layers.linear import Linear
 from runner.models.layers.sums import neighbour_sum
 from runner.models.views import GraphView
@@ -28,7 +29,7 @@ class GGNN(Encoder):
     ) -> None:
         super().__init__(out_dim or dim)
         self.input, self.output = Linear(view.features.shape[1], dim), Linear(dim, self.out_dim)
-        self.message, self.update = Linear(dim, dim), nn.GRUCell(dim, dim)
+        self.message, self.update = Linear(dim, dim), GRUCell(dim, dim)
         self.dropout, self.steps = Dropout(dropout), layers
 
     def forward(self, view: GraphView) -> Tensor:

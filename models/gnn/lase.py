@@ -73,10 +73,8 @@ class LASE(Layered):
 
     def layer(self, depth: int, view: AttributedView, h: Tensor | None) -> Tensor:
         f = self.dropout(view.features) if h is None or self.variant == "rw" else view.features
-        h, e = (
-            self.embed(f) if h is None else self.dropout(h),
-            _standardised(view, self.standardise),
-        )
+        h = self.embed(f) if h is None else self.dropout(h)
+        e = _standardised(view, self.standardise)
         h = self.layers[depth](view.edges, h, first_rows(f, view.nodes), e)
         return self.output(functional.normalize(h)) if depth == self.depth - 1 else h
 

@@ -43,10 +43,8 @@ class MoNetLayer(nn.Module):
         self.coordinates = nn.Linear(2, 2)
         self.means = nn.Parameter(0.1 * torch.randn(kernels, 2))
         self.inverse_sds = nn.Parameter(torch.ones(kernels, 2))
-        self.mixture, self.bias = (
-            Mixture(in_dim, out_dim, kernels),
-            nn.Parameter(torch.zeros(out_dim)),
-        )
+        self.mixture = Mixture(in_dim, out_dim, kernels)
+        self.bias = nn.Parameter(torch.zeros(out_dim))
 
     def forward(self, graph: dgl.DGLGraph, x: Features) -> Tensor:
         looped = with_self_loops(graph)

@@ -12,7 +12,7 @@ features, and u at zero. A graph's output is read from u and the sum of h, over 
 graphs' mean size.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import dgl
 import torch
@@ -45,10 +45,8 @@ class GraphNetwork(Encoder, GraphModel):
         self.register_buffer("usual_size", view.segments.sizes.float().mean())
         self.node_input = Linear(view.features.shape[1], dim)
         self.blocks = nn.ModuleList(Block(dim) for _ in range(layers))
-        self.output, self.readout = (
-            Linear(dim, self.out_dim),
-            perceptron(2 * dim, dim, self.out_dim),
-        )
+        self.output = Linear(dim, self.out_dim)
+        self.readout = perceptron(2 * dim, dim, self.out_dim)
 
     def forward(self, view: EdgeView) -> Tensor:
         return self.output(self.states(view).nodes)
@@ -77,7 +75,14 @@ class Block(nn.Module):
 
     def forward(self, graph: dgl.DGLGraph, edges: Segments, nodes: Segments, old: States) -> States:
         e, h, u = old
-        ends = [h.index_select(0, end) for end in graph.edges()]
-        e = e + self.edge(torch.cat([e, *ends, edges.spread(u)], dim=1))
+        e = e + self._edge_changes(graph, nodes, old)
         h = h + self.node(torch.cat([dgl.ops.copy_e_sum(graph, e), h, nodes.spread(u)], dim=1))
         return States(e, h, u + self.graph(torch.cat([edges.mean(e), nodes.mean(h), u], dim=1)))
+
+    def _edge_changes(self, graph: dgl.DGLGraph, nodes: Segments, old: States) -> Tensor:
+        """f_e, whose first layer maps a node once, and not again for each of its edges."""
+        (e, h, u), ((first, *rest), norm) = old, cast(Any, self.edge)
+        of_edge, of_sender, of_receiver, of_graph = first.weight.chunk(4)
+        receiving = torch.addmm(nodes.spread(torch.addmm(first.bias, u, of_graph)), h, of_receiver)
+        hidden = torch.addmm(dgl.ops.u_add_v(graph, h @ of_sender, receiving), e, of_edge)
+        return norm(nn.Sequential(*rest)(hidden))

@@ -10,9 +10,10 @@ Difference from the paper: the first state is a learned map of the features, not
 """
 
 from pydantic import PositiveInt
-from torch import Tensor, nn
+from torch import Tensor
 
 from runner.models.contracts import Encoder, GraphModel
+from runner.models.layers.gru import GRUCell
 from runner.models.layers.linear import Linear
 from runner.models.layers.mixture import EdgeInputs, EdgeNetwork
 from runner.models.layers.readout import Readout
@@ -32,7 +33,7 @@ class MPNN(Encoder, GraphModel):
         super().__init__(out_dim or dim)
         self.input, self.edge_inputs = Linear(view.features.shape[1], dim), EdgeInputs(view)
         self.message = EdgeNetwork(self.edge_inputs.width, edge_dim, dim, dim)
-        self.update, self.steps = nn.GRUCell(dim, dim), layers
+        self.update, self.steps = GRUCell(dim, dim), layers
         self.output, self.readout = Linear(dim, self.out_dim), Readout("set2set", dim, self.out_dim)
 
     def forward(self, view: EdgeView) -> Tensor:

@@ -221,6 +221,12 @@ def exp(x: Any) -> Any:
     return multiply_add(series, rest, 1.0) * _low_bits_as_exponent(rounded)
 
 
+@njit
+def sigmoid(x: Any) -> Any:
+    small = exp(0.0 - maximum(x, 0.0 - x))
+    return if_greater(x, 0.0, 1.0, small) / (1.0 + small)
+
+
 @intrinsic
 def uniform(_: Any, key: Any, streams: Any) -> Any:
     """Numbers in [0, 1) hashed from the key and each lane's stream number: equal in, equal out."""

@@ -14,12 +14,10 @@ def add_products(out: _Rows, first: _Rows, second: _Rows, scales: np.ndarray, th
         start, stop = len(sums) * part // threads, len(sums) * (part + 1) // threads
         for edge in range(len(scales)):
             if start <= places[edge] < stop:
-                into, x, y, scale = (
-                    sums[places[edge]],
-                    a[a_rows[edge]],
-                    b[b_rows[edge]],
-                    scales[edge],
-                )
+                into = sums[places[edge]]
+                x = a[a_rows[edge]]
+                y = b[b_rows[edge]]
+                scale = scales[edge]
                 for channel in range(len(into)):
                     into[channel] += scale * x[channel] * y[channel]
 

@@ -12,12 +12,10 @@ from numba.cpython.unsafe.tuple import tuple_setitem
 
 from runner.models.kernels.lanes import (
     concatenate,
-    exp,
-    if_greater,
     load,
-    maximum,
     multiply_add,
     prefetch,
+    sigmoid,
     store,
     sum_groups,
     zeros,
@@ -46,12 +44,6 @@ def _sum_each(vectors: Any) -> Any:
     a, b, c, d, e, f = vectors
     front = _pair_sums(_pair_sums(a, b), _pair_sums(c, d))
     return sum_groups(_pair_sums(front, _pair_sums(_pair_sums(e, f), zeros(BLOCK))), 2)
-
-
-@njit
-def _sigmoid(x: Any) -> Any:
-    small = exp(0.0 - maximum(x, 0.0 - x))
-    return if_greater(x, 0.0, 1.0, small) / (1.0 + small)
 
 
 @njit(inline="always")
@@ -144,7 +136,7 @@ def train(
                 terms += 1
         sign = load(signs, group, SLOTS)
         for index in range(size):
-            store(steps, index, sign * rate * _sigmoid(0.0 - sign * load(steps, index, SLOTS)))
+            store(steps, index, sign * rate * sigmoid(0.0 - sign * load(steps, index, SLOTS)))
         for block in range(blocks):
             _update_block(inputs, outputs, batch, size, held, steps, block)
     return loss, terms

@@ -88,10 +88,8 @@ def _passed(grad: np.ndarray, x: np.ndarray, statistics: np.ndarray, row: int, b
     """The gradient that ReLU lets through, and the centred input."""
     blocks = x.shape[1] // BLOCK
     centred = load(x, row * blocks + block, BLOCK) - load(statistics, block, BLOCK)
-    factor, shift = (
-        load(statistics, 2 * blocks + block, BLOCK),
-        load(statistics, 3 * blocks + block, BLOCK),
-    )
+    factor = load(statistics, 2 * blocks + block, BLOCK)
+    shift = load(statistics, 3 * blocks + block, BLOCK)
     value = multiply_add(centred, factor, shift)
     return if_greater(value, 0.0, load(grad, row * blocks + block, BLOCK), 0.0), centred
 

@@ -50,7 +50,8 @@ def _sum_some(
             # A row's last block runs into the next row, unless the table ends first.
             row, weight = values[rows[at] * width :], weights[at]
             if len(row) < len(last):
-                last[:width] = row[:width]
+                for channel in range(width):  # a slice would take seconds to compile
+                    last[channel] = row[channel]
                 row = last
             for block in range(blocks):
                 value = load(row, block, LINE)

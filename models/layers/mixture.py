@@ -40,10 +40,8 @@ class EdgeInputs(nn.Module):
 
     def __init__(self, view: EdgeView) -> None:
         super().__init__()
-        self.standardise, self.width = (
-            Standardise(view.edge_features),
-            view.edge_features.shape[1] + 1,
-        )
+        self.standardise = Standardise(view.edge_features)
+        self.width = view.edge_features.shape[1] + 1
 
     def forward(self, view: EdgeView) -> Tensor:
         return functional.pad(self.standardise(view.edge_features), (0, 1), value=1)

@@ -30,10 +30,8 @@ class NormReLU(BatchNorm):
 class _Fused(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor, norm: Any) -> Tensor:
-        rows, affine = (
-            x.contiguous().numpy(force=True),
-            (weight.numpy(force=True), bias.numpy(force=True)),
-        )
+        rows = x.contiguous().numpy(force=True)
+        affine = (weight.numpy(force=True), bias.numpy(force=True))
         running = norm.running_mean.numpy(), norm.running_var.numpy()
         out, statistics = kernel.normalise(rows, affine, running, norm.momentum, norm.eps)
         ctx.kept = rows, statistics

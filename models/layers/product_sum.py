@@ -32,10 +32,8 @@ class _ProductSum(torch.autograd.Function):
         ctx: Any, nodes: Tensor, links: Tensor, scales: Tensor, edges: np.ndarray, receivers: int
     ) -> Tensor:
         ctx.save_for_backward(nodes, links, scales)
-        ctx.edges, out = (
-            np.ascontiguousarray(edges, np.int64),
-            nodes.new_zeros(receivers, nodes.shape[1]),
-        )
+        ctx.edges = np.ascontiguousarray(edges, np.int64)
+        out = nodes.new_zeros(receivers, nodes.shape[1])
         tables = _with_rows(ctx.edges, out, nodes, links)
         kernel.add_products(*tables, scales.detach().numpy(), torch.get_num_threads())
         return out

@@ -71,10 +71,8 @@ def _estimator(block: dgl.DGLGraph, with_self: bool) -> SparseRows:
     counts, own = np.diff(bounds), np.arange(len(bounds), dtype=bounds.dtype)
     weights = (whole / counts.clip(min=1)).astype(np.float32).repeat(counts)
     if with_self:
-        senders, weights = (
-            np.insert(senders, bounds[1:], own[:-1]),
-            np.insert(weights, bounds[1:], 1),
-        )
+        senders = np.insert(senders, bounds[1:], own[:-1])
+        weights = np.insert(weights, bounds[1:], 1)
         bounds = bounds + own
     pattern = Pattern(torch.from_numpy(bounds), torch.from_numpy(senders), block.num_src_nodes())
     return SparseRows(pattern, torch.from_numpy(weights))

@@ -56,11 +56,9 @@ def snapshot_link_view(request: Request) -> SnapshotLinkView:
         (keys[1, back], times[back], weights[back]),
     )
     if not all(map(np.array_equal, *mirrored)):
-        edges, weights, times = (
-            np.hstack([edges, edges[::-1]]),
-            np.tile(weights, 2),
-            np.tile(times, 2),
-        )
+        edges = np.hstack([edges, edges[::-1]])
+        weights = np.tile(weights, 2)
+        times = np.tile(times, 2)
         request.notes.append("Ignored: edge direction.")
     return SnapshotLinkView(edges, weights, times, len(dataset.snapshot_starts), rows=rows)
 

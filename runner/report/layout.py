@@ -36,13 +36,9 @@ def legend(best: str, tied: str, untested: str) -> str:
 
 def number(value: float, metric: str) -> str:
     """An error as it is, and any other score in percent."""
-    return (
-        f"{100 * value:.2f}"
-        if direction(metric) > 0
-        else f"{value:.3f}"
-        if value >= 0.01
-        else f"{value:.2e}"
-    )
+    if direction(metric) > 0:
+        return f"{100 * value:.2f}"
+    return f"{value:.3f}" if value >= 0.01 else f"{value:.2e}"
 
 
 def unit(metric: str) -> str:

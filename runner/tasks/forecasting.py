@@ -47,11 +47,9 @@ class Forecasting(Task[ForecastObjective]):
                     f"{history + horizon} with a value to predict.\n"
                     "Lower task.history or task.horizon, or change task.split."
                 )
-        self._dataset, self._scale, self._test_times = (
-            dataset,
-            Numbers.fit(parts[0]),
-            times[cuts[1] :],
-        )
+        self._dataset = dataset
+        self._scale = Numbers.fit(parts[0])
+        self._test_times = times[cuts[1] :]
         self._train, self._val, self._test = (
             Windows(p, history, horizon, self._scale) for p in parts
         )

@@ -48,10 +48,8 @@ class GraphObjective(EncoderObjective):
         pooling = "sum" if readout == "auto" else readout
         self.readout = None if is_own else Readout(pooling, encoder.out_dim, width)
         self._train, self._train_truth = split.train, answers.truth[split.train]
-        self._val, self._val_truth = (
-            list(_in_turn(self._batches, split.val)),
-            answers.truth[split.val],
-        )
+        self._val = list(_in_turn(self._batches, split.val))
+        self._val_truth = answers.truth[split.val]
 
     def move_to(self, device: torch.device) -> None:
         self.device, self._val = device, moved(self._val, device)

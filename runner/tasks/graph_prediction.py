@@ -47,11 +47,9 @@ class GraphPrediction(Task[GraphObjective]):
                 "This dataset is one graph, and this task needs many, such as dataset=necklaces.\n"
                 "In your own files, add a graph column."
             )
-        self._dataset, self._readout, self._answers = (
-            dataset,
-            readout,
-            self.answers(dataset.collection),
-        )
+        self._dataset = dataset
+        self._readout = readout
+        self._answers = self.answers(dataset.collection)
         self._peeks = protocol == "best_epoch"
         published = dataset.collection.folds if split == "auto" else ()
         self._splits, self.protocol = choose_folds(self._answers.strata, published, folds, seed)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from threadpoolctl import threadpool_limits
 from torch import Tensor
 from torch.nn import functional
+
+from runner.runtime import thread_pools
 
 _RISING_C = (0.001, 0.01, 0.1, 1.0, 10.0)
 _MOST_STEPS = 300
@@ -64,7 +65,7 @@ def logistic_regression(
         return loss.item(), gradient.double().flatten().numpy()
 
     # The optimiser's own BLAS threads would fight torch's for the cores.
-    with threadpool_limits(1, user_api="blas"):
+    with thread_pools().limit(limits=1, user_api="blas"):
         found = minimize(
             loss_and_gradient,
             np.zeros(unit.numel()),

@@ -36,12 +36,10 @@ class NodeClassification(NodeTask):
             )
         chosen = choose_split(labels, dataset.split, split, seed, stratify=stratify)
         super().__init__(dataset, Answers.of_labels(labels), chosen, inductive)
-        self._labels, self._seed, self._probe, self._knn_fraction = (
-            labels,
-            seed,
-            probe,
-            knn_fraction,
-        )
+        self._labels = labels
+        self._seed = seed
+        self._probe = probe
+        self._knn_fraction = knn_fraction
         self.has_head, self._is_told = protocol == "knn", protocol == "top_k" and labels.is_multi
         if protocol == "knn":
             if labels.is_multi:

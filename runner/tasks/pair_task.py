@@ -87,10 +87,8 @@ class PairTask(Task[PairObjective]):
     def _scores(
         self, examples: Examples, positive: np.ndarray, negative: np.ndarray
     ) -> dict[str, float]:
-        found, (positives, negatives) = (
-            self.metrics(positive, negative),
-            map(self.subsets, examples),
-        )
+        found = self.metrics(positive, negative)
+        (positives, negatives) = map(self.subsets, examples)
         for subset in positives:
             if positives[subset].any() and negatives[subset].any():
                 own = self.metrics(positive[positives[subset]], negative[negatives[subset]])

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 import torch
-from threadpoolctl import threadpool_limits
 
+from runner.runtime import thread_pools
 from runner.tasks.metrics import agreement_scores, classification_scores, mean_scores
 
 _RESTARTS = 10
@@ -18,7 +18,7 @@ def k_means(embeddings: np.ndarray, clusters: int, seed: int) -> Callable[[np.nd
     from sklearn.cluster import KMeans
 
     # With more than two threads, scikit-learn adds up its centres in the order that they finish.
-    with threadpool_limits(min(2, torch.get_num_threads()), user_api="openmp"):
+    with thread_pools().limit(limits=min(2, torch.get_num_threads()), user_api="openmp"):
         return KMeans(clusters, n_init=_RESTARTS, random_state=seed).fit(embeddings).predict
 
 

@@ -55,10 +55,8 @@ def choose_folds(
         return [_answered(published[0], labels.rarest(), "graphs")], "published split"
     if len(published) == count:
         return list(published), f"published {count}-fold cross-validation"
-    dealt, parts = (
-        _by_class(labels.rarest(), np.random.default_rng(seed)),
-        count if count > 1 else 10,
-    )
+    dealt = _by_class(labels.rarest(), np.random.default_rng(seed))
+    parts = count if count > 1 else 10
     folds = []
     for fold in range(count):
         rest = np.delete(dealt, slice(fold, None, parts))

@@ -97,6 +97,19 @@ def test_only_a_regression_or_a_failure_fails_the_command(more, expected):
     assert (code, row["status"]) == expected
 
 
+def test_pinning_arms_the_gate_and_keeps_the_rest_of_the_file(capsys):
+    path, command = Path("my-lab/paper/toy.yaml"), "reproduce toy --config-dir my-lab"
+    text = "# Table 2\n" + yaml.safe_dump(claim(published=None) | {"source": "Müller"})
+    write(path, text)
+    assert (cli(f"{command} model=mlp"), "Not pinned" in capsys.readouterr().err) == (0, True)
+    assert (cli(f"{command} --pin model=mlp"), path.read_text("utf-8")) == (1, text)
+    assert cli(f"{command} --pin") == 0
+    (row,), pinned = read_rows("outputs/reproduce.csv"), Claim.read(path)
+    assert pinned.metrics["accuracy"].pinned.mean == round(float(row["measured"]), 4)
+    assert (path.read_text("utf-8")[:9], pinned.source) == ("# Table 2", "Müller")
+    assert cli(f"{command} model=mlp") == 1
+
+
 @pytest.mark.parametrize("name", Catalogue().files("paper"))
 def test_a_built_in_claim_is_valid_and_pinned(name):
     built_in = Claim.read(Catalogue().files("paper")[name])

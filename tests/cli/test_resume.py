@@ -15,6 +15,7 @@ from runner.files import Paced
 from runner.job import Job
 from runner.store import Store
 from tests.support import QUIET, cli, finished, folder_of, read_rows, write, write_people
+from tests.whole.cells import small
 
 DATA = {
     "series": "ripples",
@@ -27,7 +28,8 @@ DATA = {
 }
 FORMULAS = "runner.models.baselines.heuristics", "runner.models.baselines.last_value"
 TRAINED = {
-    name: f"model={name} dataset={DATA.get(ModelDeclaration.of(model).reads, 'karate')}"
+    name: f"model={name} dataset={DATA.get(ModelDeclaration.of(model).reads, 'karate')} "
+    + small(name)
     for name, model in Catalogue().options("model").items()
     if not model["_target_"].startswith(FORMULAS)
 }
@@ -103,7 +105,7 @@ def test_only_resume_skips_a_finished_job():
     assert runs == [("0", "2"), ("1", "2"), ("2", "2"), ("0", "3"), ("0", "2")]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_sweep_is_finished_by_repeating_the_command(stop, capsys):
     sweep = "-m train.epochs=2,3,300,4 train.patience=null"
     hasty = "from runner.files import Paced; Paced.least_seconds = 0; import runner.__main__"

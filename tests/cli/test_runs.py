@@ -9,7 +9,8 @@ import pytest
 import torch
 import yaml
 
-from runner.catalogue import BUILT_IN, GROUPS, Catalogue
+from runner.catalogue import BUILT_IN, Catalogue, read_yaml
+from runner.overrides import flattened
 from runner.store import Store
 from tests.support import QUIET, cli, finished, folder_of, plan, process, read_rows, write
 
@@ -51,11 +52,8 @@ def test_a_terminal_gets_a_bar_in_place_of_lines(capsys, monkeypatch):
     assert "epoch 20/20" not in shown
 
 
-@pytest.mark.parametrize(
-    "job",
-    ["model=han task=clustering task.supervised=false", "model=graphsage model.aggregator=lstm"],
-)
-def test_a_seed_gives_the_same_run_alone_and_as_a_sweeps_third_job(job):
+def test_a_seed_gives_the_same_run_alone_and_as_a_sweeps_third_job():
+    job = "model=graphsage model.aggregator=lstm task=clustering task.supervised=false"
     job += " dataset=academic train.epochs=15"
     assert process(*job.split(), "seed=2", QUIET).returncode == 0
     assert cli(f"-m {job} seed=0,1,2") == 0
@@ -122,15 +120,15 @@ def test_help_and_list_do_not_import_torch(command, monkeypatch):
 
 
 def test_every_built_in_option_and_tuned_file_is_valid():
-    for group in GROUPS:
+    for group in "dataset", "task":  # tests/whole runs every model
         for name, option in Catalogue().options(group).items():
             if name in ("auto", "files", "tu"):
                 continue  # they need a user's file
             section = getattr(plan(f"{group}={name}").settings, group)
             assert section["_target_"] == option["_target_"]
     for tuned in BUILT_IN.glob("tuned/*/*.yaml"):
-        job = f"model={tuned.parent.name} dataset={tuned.stem}"
-        assert plan(job).settings != plan(f"{job} ~tuned").settings
+        settings = plan(f"model={tuned.parent.name} dataset={tuned.stem}").settings.model_dump()
+        assert flattened(read_yaml(tuned)).items() <= flattened(settings).items()
 
 
 def test_cfg_prints_the_settings_from_anywhere_on_the_line(capsys):

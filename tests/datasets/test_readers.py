@@ -12,10 +12,10 @@ import pytest
 import scipy.sparse as sp
 from scipy.io import savemat
 
-from runner.datasets import dblp, edge_list, han_mat, network_mat, planetoid
+from runner.datasets import csr_archive, dblp, edge_list, han_mat, network_mat, planetoid
 from runner.datasets.pickles import load_pickle
 from runner.errors import UserError
-from tests.support import publish
+from tests.support import named_edges, publish
 
 
 def old_pickle(value):
@@ -137,3 +137,31 @@ def test_a_network_mat_has_several_labels_and_weights_only_if_they_differ_from_o
     data = network_mat.load(source=publish({"g.mat": file.getvalue()}))
     assert (data.labels.as_text(), data.is_weighted) == (["0|1", "1", "0"], weight != 1)
     assert (data.between("node", "node", weighted=True).toarray() == network).all()
+
+
+def npz(**arrays):
+    file = io.BytesIO()
+    np.savez(file, **arrays)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("joint", ["_", "_matrix."])
+def test_an_archive_keeps_its_split_and_ids_within_its_largest_component(joint):
+    links = sp.csr_array(([1, 1, 1], ([1, 3, 3], [2, 2, 3])), (4, 4))
+    counts = sp.csr_array([[9, 9], [3, 1], [0, 2], [0, 0]])
+    parts = {
+        name + joint + key: getattr(matrix, key)
+        for name, matrix in {"adj": links, "attr": counts}.items()
+        for key in ("data", "indices", "indptr", "shape")
+    }
+    dataset = csr_archive.load(
+        source=publish({"g.npz": npz(**parts, labels=[7, 5, 5, 7], names=[{"a": "pickle"}])}),
+        split=publish({"split.npz": npz(train=[3, 0], valid=[1], test=[2])}),
+        normalize=True,
+        largest_component=True,
+        binary=True,
+    )
+    assert named_edges(dataset) == [("1", "2"), ("2", "1"), ("2", "3"), ("3", "2")]
+    assert dataset.features["node"].toarray().tolist() == [[0.5, 0.5], [0, 1], [0, 0]]
+    assert [part.tolist() for part in dataset.split] == [[2], [0], [1]]
+    assert dataset.labels.as_text() == ["5", "5", "7"]

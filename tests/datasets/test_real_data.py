@@ -40,6 +40,23 @@ def test_planetoid_rows_are_in_node_order(name, edges, homophily):
     assert (len(first), np.mean(first == second)) == (2 * edges, pytest.approx(homophily, abs=1e-4))
 
 
+@pytest.mark.parametrize(
+    ("name", "shape", "edges", "classes", "split"),
+    [
+        ("photo", (7650, 745), 119081, 8, [4590, 1530, 1530]),
+        ("cs", (18333, 6805), 81894, 15, [10999, 3666, 3668]),
+        ("physics", (34493, 8415), 247962, 5, [20695, 6898, 6900]),
+    ],
+)
+def test_sizes_of_the_larger_graphs_whose_features_stay_sparse(name, shape, edges, classes, split):
+    dataset = plan(f"dataset={name}").load_dataset()
+    features = dataset.features[dataset.target]
+    assert (features.shape, features.format) == (shape, "csr")
+    assert (dataset.graph.num_edges(), len(dataset.labels.names)) == (2 * edges, classes)
+    assert [len(part) for part in dataset.split] == split
+    assert len(np.unique(np.concatenate(dataset.split))) == shape[0]
+
+
 def test_dblp_matches_table_2_of_the_han_paper():
     graph = plan("dataset=dblp").load_dataset().graph
     assert [graph.num_nodes(kind) for kind in ("paper", "venue", "term")] == [14328, 20, 8789]

@@ -113,7 +113,7 @@ def test_gaan_gates_its_heads():
     same(model, view, torch.stack(rows))
 
 
-@pytest.mark.parametrize("dim", [5, 16])
+@pytest.mark.parametrize("dim", [5, 32])
 def test_ggnn_is_dgls_gated_convolution(dim):
     model, view, x = built(f"model=ggnn model.dim={dim}", DIRECTED)
     weights = {f"gru.{name}": weight for name, weight in model.update.named_parameters()}

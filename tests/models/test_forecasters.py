@@ -29,10 +29,8 @@ def test_stgcn():
         own = functional.pad(h.flatten(0, 1)[:, layer.window - 1 :], (0, 8 - h.shape[3]))
         return ((p + own) * q.sigmoid()).unflatten(0, (10, 3))
 
-    (block,), polynomials = (
-        model.blocks,
-        [torch.eye(10), laplacian, 2 * laplacian @ laplacian - torch.eye(10)],
-    )
+    (block,) = model.blocks
+    polynomials = [torch.eye(10), laplacian, 2 * laplacian @ laplacian - torch.eye(10)]
     h, weights = gated(block.before, past[..., None]), block.across.project.weight.chunk(3, dim=1)
     h = torch.einsum("kij,jbtc,kcd->ibtd", torch.stack(polynomials), h, torch.stack(weights))
     h = block.norm(gated(block.after, (h + block.across.bias).relu()))

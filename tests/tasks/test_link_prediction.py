@@ -122,16 +122,12 @@ def test_every_model_is_scored_on_the_same_pairs_and_its_scores_follow_from_the_
 
 
 def test_the_probes_scores_are_its_classifier_on_products_and_squared_differences():
-    classifier, u, v = (
-        Classifier(torch.randn(6, 1), torch.randn(1)),
-        torch.randn(4, 3),
-        torch.randn(5, 3),
-    )
+    classifier = Classifier(torch.randn(6, 1), torch.randn(1))
+    u = torch.randn(4, 3)
+    v = torch.randn(5, 3)
     features = torch.cat([u[:, None] * v, (u[:, None] - v).square()], dim=2)
-    expected, scores = (
-        classifier(features.flatten(0, 1)).view(4, 5),
-        LINK_PROBES["tuned"][0].scores(classifier, u, v),
-    )
+    expected = classifier(features.flatten(0, 1)).view(4, 5)
+    scores = LINK_PROBES["tuned"][0].scores(classifier, u, v)
     torch.testing.assert_close(scores(np.indices((4, 5)).reshape(2, -1)), expected.flatten())
     torch.testing.assert_close(scores.against_all(np.arange(4)), expected)
 

@@ -53,10 +53,8 @@ def test_the_test_values_sway_no_prediction_and_the_unit_no_score(model):
 def test_the_ridge_probe_is_scikit_learns():
     x = torch.randn(60, 20) * torch.arange(1, 21)
     y = (x[:, 0] + torch.randn(60)).double()
-    target, scaled = (
-        Numbers.fit(y[:30].numpy()),
-        preprocessing.StandardScaler().fit(x[:30]).transform(x),
-    )
+    target = Numbers.fit(y[:30].numpy())
+    scaled = preprocessing.StandardScaler().fit(x[:30]).transform(x)
     fits = [
         linear_model.Ridge(30 * alpha).fit(scaled[:30], y[:30]).predict(scaled[30:])
         for alpha in np.logspace(-5, 2, 8)

@@ -21,8 +21,9 @@ _STAND_INS = {
     r" (trials|jobs)=\d+": "",  # other tests run trials in parallel
 }
 _BEFORE = {
-    "predict.md": "dataset=files dataset.edges=edges.csv dataset.nodes=nodes.csv task=link_prediction",
-    "report.md": "-m model=gcn,gat seed=0,1,2 output_dir=runs",
+    "predict.md": "dataset=files dataset.edges=edges.csv dataset.nodes=nodes.csv "
+    "task=link_prediction",
+    "report.md": "-m model=gcn,gat seed=0,1,2 output_dir=runs,outputs",
 }
 
 
