@@ -1,16 +1,13 @@
-"""An autoencoder of a sparse matrix's rows, which SDNE and DNGR share."""
+"""An autoencoder of a square matrix's rows, which SDNE and DNGR share."""
 
 from itertools import pairwise
 
-import dgl
-import scipy.sparse as sp
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from runner.models.contracts import SelfSupervised
-from runner.models.features import SparseRows
-from runner.models.graphs import to_graph
+from runner.models.features import Features
 from runner.models.layers.linear import Linear
 from runner.models.views import LinkView
 
@@ -18,11 +15,9 @@ from runner.models.views import LinkView
 class RowAutoencoder(SelfSupervised):
     """Hidden layers are ReLU, the embedding is tanh, and the last layer is linear."""
 
-    def __init__(self, matrix: sp.csr_array, hidden: list[int], dim: int) -> None:
+    def __init__(self, rows: Features, hidden: list[int], dim: int) -> None:
         super().__init__()
-        self.rows, self.graph = SparseRows.of(matrix), to_graph(matrix)
-        self.entries = torch.from_numpy(matrix.tocsc().data)  # in the order of the graph's edges
-        widths = [matrix.shape[0], *hidden, dim]
+        self.rows, widths = rows, [rows.shape[0], *hidden, dim]
         self.encoder = _perceptron(widths)
         self.encoder[-1] = nn.Tanh()
         self.decoder = _perceptron(widths[:0:-1])
@@ -33,15 +28,13 @@ class RowAutoencoder(SelfSupervised):
     def forward(self, view: LinkView) -> Tensor:
         return self.encoder(self.rows)
 
-    def squared_error(self, y: Tensor, emphasis: float = 1) -> Tensor:
-        """Over all N x N outputs, with the errors at stored entries scaled by `emphasis`.
+    def decode(self, y: Tensor) -> tuple[Tensor, Tensor]:
+        """h, for which the N x N outputs are `h @ output.T`, and the sum of their squares.
 
-        The outputs' squares sum to a product of two small Gram matrices, so none is dense.
+        That sum is a product of two small Gram matrices, so the outputs are never formed.
         """
-        h = functional.pad(self.decoder(y), (0, 1), value=1)  # the outputs are h @ output.T
-        all_squares = ((h.T @ h) * (self.output.T @ self.output)).sum()
-        stored = dgl.ops.u_dot_v(self.graph, h, self.output).flatten()
-        return all_squares + ((emphasis * (stored - self.entries)).square() - stored.square()).sum()
+        h = functional.pad(self.decoder(y), (0, 1), value=1)
+        return h, ((h.T @ h) * (self.output.T @ self.output)).sum()
 
 
 def _perceptron(widths: list[int]) -> nn.Sequential:

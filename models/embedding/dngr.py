@@ -14,20 +14,21 @@ from typing import Annotated
 
 import numpy as np
 import scipy.sparse as sp
+import torch
 from pydantic import Field, PositiveInt
 from torch import Tensor
 
 from runner.errors import IncompatibleError
 from runner.memory import gigabytes, require_room
 from runner.models.embedding.autoencoder import RowAutoencoder
+from runner.models.features import SparseRows, to_features
 from runner.models.graphs import require_edges
-from runner.models.kernels.threads import in_threads
 from runner.models.layers.dropout import Dropout, DropoutRate
 from runner.models.views import LinkView
 
 _MOST_NODES = 20_000
 _BYTES_PER_PAIR = 12
-_BLOCK = 256
+_BLOCK = 64  # rows that surf together
 
 
 class DNGR(RowAutoencoder):
@@ -49,32 +50,28 @@ class DNGR(RowAutoencoder):
                 f"{_MOST_NODES:,} nodes.\nUse deepwalk."
             )
         require_room(size, what, "Use deepwalk.")
-        super().__init__(ppmi(view.links, steps, restart), hidden, dim)
-        self.noise = Dropout(dropout)
+        matrix = ppmi(view.links, steps, restart)
+        super().__init__(to_features(matrix.numpy()), hidden, dim)
+        self.noise, self._squares = Dropout(dropout), matrix.norm(dim=1).square().sum().item()
 
     def losses(self, view: LinkView) -> Iterator[Tensor]:
-        yield self.squared_error(self.encoder(self.noise(self.rows))) / view.nodes
+        h, squares = self.decode(self.encoder(self.noise(self.rows)))
+        yield (squares - 2 * (h * (self.rows @ self.output)).sum() + self._squares) / view.nodes
 
 
-def ppmi(links: sp.csr_array, steps: int, restart: float) -> sp.csr_array:
-    """A block of rows at a time, as R is dense."""
+def ppmi(links: sp.csr_array, steps: int, restart: float) -> Tensor:
     nodes, links = links.shape[0], links.astype(np.float32)
-    onward = sp.csr_array(
-        links.T * ((1 - restart) / links.sum(1).clip(min=1e-30)), dtype=np.float32
-    )
+    onward = SparseRows.of(sp.csr_array(links.T * ((1 - restart) / links.sum(1).clip(min=1e-30))))
 
-    def visits(starts: np.ndarray) -> np.ndarray:
-        at, total = starts, np.zeros_like(starts)
+    def visits(starts: Tensor) -> Tensor:
+        at, total = starts, torch.zeros_like(starts)
         for _ in range(steps):
-            at = onward @ at + np.float32(restart) * starts
-            total += at
-        return total
+            total += (at := (onward @ at).add_(starts, alpha=restart))
+        return total.T
 
-    everyone = visits(np.ones(nodes, np.float32))
-
-    def rows(first: int) -> sp.csr_array:
-        own = visits(np.eye(nodes, min(_BLOCK, nodes - first), -first, np.float32)).T
-        expected = np.outer(own.sum(1), everyone / everyone.sum()).clip(min=1e-30)
-        return sp.csr_array(np.log((own / expected).clip(min=1)))
-
-    return sp.vstack(in_threads(rows, range(0, nodes, _BLOCK)), format="csr")
+    everyone, matrix = visits(torch.ones(nodes, 1)), torch.empty(nodes, nodes)
+    for first in range(0, nodes, _BLOCK):
+        own = visits(torch.from_numpy(np.eye(nodes, min(_BLOCK, nodes - first), -first, "f")))
+        expected = (own.sum(1, keepdim=True) * (everyone / everyone.sum())).clamp_(min=1e-30)
+        matrix[first : first + _BLOCK] = own.div_(expected).clamp_(min=1).log_()
+    return matrix

@@ -19,11 +19,13 @@ from typing import Annotated
 
 import dgl
 import numpy as np
+import torch
 from pydantic import Field, NonNegativeFloat, PositiveInt
 from torch import Tensor
 
 from runner.models.embedding.autoencoder import RowAutoencoder
-from runner.models.graphs import require_edges
+from runner.models.features import SparseRows
+from runner.models.graphs import require_edges, to_graph
 from runner.models.views import LinkView
 
 
@@ -40,11 +42,15 @@ class SDNE(RowAutoencoder):
         require_edges(view.links.nnz)
         links = view.links.astype(np.float32)
         links.data /= links.data.mean()
-        super().__init__(links, hidden, dim)
+        super().__init__(SparseRows.of(links), hidden, dim)
+        self.graph = to_graph(links)
+        self.entries = torch.from_numpy(links.tocsc().data)  # in the order of the graph's edges
         self.alpha, self.beta = alpha, beta
 
     def losses(self, view: LinkView) -> Iterator[Tensor]:
         y = self(view)
-        second, norms = self.squared_error(y, self.beta), y.square().sum(1, keepdim=True)
+        (h, squares), norms = self.decode(y), y.square().sum(1, keepdim=True)
+        stored = dgl.ops.u_dot_v(self.graph, h, self.output).flatten()
+        second = squares + ((self.beta * (stored - self.entries)).square() - stored.square()).sum()
         gaps = dgl.ops.u_add_v(self.graph, norms, norms) - 2 * dgl.ops.u_dot_v(self.graph, y, y)
         yield (second + self.alpha * (self.entries @ gaps.flatten())) / len(y)

@@ -3,12 +3,14 @@
 import numpy as np
 import scipy.sparse as sp
 import torch
+from torch import Tensor
 
 from runner.datasets.dataset import Pairs
 from runner.errors import UserError
 from runner.tasks.pair_scores import PairScores
 
-_SCORES_PER_BLOCK = 2**24
+_SCORES_PER_BLOCK = 8 * 10**6  # a larger block is mapped anew each time
+_GROUP = 64
 _MOST_PAIRS = 10**11
 _MOST_ROWS = 10**8
 
@@ -41,12 +43,24 @@ def top_links(
         block.numpy()[known[sources[start : start + step]].nonzero()] = -np.inf
         if barred is not None:
             block[:, barred] = -np.inf
-        best = block.topk(count)
-        places, ranks = np.nonzero((best.values > -torch.inf).numpy())
-        found.append(np.stack([start + places, best.indices.numpy()[places, ranks], ranks + 1]))
+        best = largest(block, count)
+        places, ranks = np.nonzero((block.gather(1, best) > -torch.inf).numpy())
+        found.append(np.stack([start + places, best.numpy()[places, ranks], ranks + 1]))
     places, partners, ranks = np.hstack(found)
     pairs = np.stack([sources[places], partners])
     # Scored again as a list of pairs, so that each has the very score that it gets elsewhere.
     values = scores(pairs).numpy()
     order = np.lexsort([partners, -values, places])
     return pairs[:, order], ranks, values[order]
+
+
+def largest(rows: Tensor, count: int) -> Tensor:
+    """`topk`'s indices. They lie in the groups with the highest peaks, which are quick to find."""
+    groups = rows.shape[1] // _GROUP
+    if groups < 4 * count:
+        return rows.topk(count).indices
+    peaks = rows[:, : groups * _GROUP].unflatten(1, (groups, _GROUP)).amax(2)
+    inside = peaks.topk(count).indices[..., None] * _GROUP + torch.arange(_GROUP)
+    ungrouped = torch.arange(groups * _GROUP, rows.shape[1]).expand(len(rows), -1)
+    candidates = torch.cat([inside.flatten(1), ungrouped], dim=1)
+    return candidates.gather(1, rows.gather(1, candidates).topk(count).indices)

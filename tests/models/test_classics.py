@@ -170,12 +170,13 @@ def test_dngr_takes_the_ppmi_of_random_surfing():
         at = 0.9 * at @ onward + 0.1 * np.eye(300)
         visits = visits + at
     ratios = visits * visits.sum() / np.outer(visits.sum(1), visits.sum(0))
-    np.testing.assert_allclose(ppmi(links, 4, 0.1).toarray(), np.log(ratios.clip(min=1)), atol=1e-4)
+    np.testing.assert_allclose(ppmi(links, 4, 0.1), np.log(ratios.clip(min=1)), atol=1e-4)
 
 
-def test_dngrs_loss_is_the_whole_squared_error():
-    model, view, _ = built("model=dngr model.dim=4 model.hidden=[6]", out=())
-    rows = torch.tensor(ppmi(view.links, 10, 0.02).toarray())
+@pytest.mark.parametrize("steps", [1, 10])  # a sparse matrix, and a dense one
+def test_dngrs_loss_is_the_whole_squared_error(steps):
+    model, view, _ = built(f"model=dngr model.dim=4 model.hidden=[6] model.steps={steps}", out=())
+    rows = ppmi(view.links, steps, 0.02)
     decoded = functional.pad(model.decoder(model.encoder(rows)), (0, 1), value=1) @ model.output.T
     expected = (decoded - rows).square().sum() / N
     assert_same_function(next(model.losses(view)), expected, list(model.parameters()))

@@ -2,6 +2,7 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import ndcg_score
@@ -9,6 +10,7 @@ from sklearn.metrics import ndcg_score
 from runner.errors import IncompatibleError, UserError
 from runner.tasks import top_links
 from runner.tasks.metrics import top_k_scores
+from runner.tasks.top_links import largest
 from tests.support import cli, finished, folder_of, plan, read_rows, train, write
 
 
@@ -85,3 +87,10 @@ def test_what_cannot_be_ranked_is_refused_before_training(monkeypatch):
     monkeypatch.setattr(top_links, "_MOST_PAIRS", 1000)
     with pytest.raises(UserError, match="past the limit"):
         plan("task=recommendation").make_task(shop, 0)
+
+
+@pytest.mark.parametrize("width", [5, 1280, 1343])
+def test_the_shortcut_to_the_largest_scores_is_exact(width):
+    rows = torch.randn(50, width)
+    rows[0, -3:], rows[1, :4] = torch.arange(10.0, 13), torch.arange(10.0, 14)
+    assert torch.equal(largest(rows, 5), rows.topk(5).indices)
