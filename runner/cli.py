@@ -24,8 +24,8 @@ usage:
                                                compare runs: CSV, Markdown, LaTeX and HTML
   python -m runner list                        the models, datasets and tasks
   python -m runner describe dataset=...        a graph's profile, and what can run on it
-  python -m runner predict run=DIR [pairs=FILE | top=K] [dataset.edges=NEW ...] [output=FILE]
-                                               labels, pair scores or new links from a finished run
+  python -m runner predict [run=DIR] [pairs=FILE | top=K] [dataset.edges=NEW ...] [output=FILE]
+                                               labels, pair scores or new links from a run, or the latest
   python -m runner reproduce [NAME ...] [--quick] [--pin] [key=value ...]
                                                check paper numbers; --pin accepts today's as the bar
 examples:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from runner.datasets.dataset import Dataset
 
 HYDRA_VERSION_BASE = "1.3"
-_AUTO = "auto"
+AUTO = "auto"  # the task, until the data has been read
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Job:
         names = {group: str(hydra_config.runtime.choices.get(group)) for group in GROUPS}
         overrides = [_as_typed(word, origin) for word in hydra_config.overrides.task]
         job = cls(cast(dict[str, Any], resolved), names, overrides, origin)
-        return job._with_default_task(config_dir) if names["task"] == _AUTO else job
+        return job._with_default_task(config_dir) if names["task"] == AUTO else job
 
     @classmethod
     def compose(
@@ -100,7 +100,7 @@ class Job:
                 task = self.dataset.default_task
         except (UserError, OSError):
             return self  # its plan raises the error again, where a run can record it
-        others = [word for word in self.overrides if word != f"task={_AUTO}"]
+        others = [word for word in self.overrides if word != f"task={AUTO}"]
         job = self.compose([*others, f"task={task}"], config_dir, self.origin)
         job = replace(job, overrides=self.overrides)
         if job.config["dataset"] == self.config["dataset"]:
@@ -130,7 +130,7 @@ class Job:
     def plan(self) -> Plan:
         if "tuned" in self.config:
             raise UserError("A file in tuned/ must start with the line `# @package _global_`.")
-        if self.names["task"] == _AUTO:
+        if self.names["task"] == AUTO:
             _ = self.dataset
         settings = check(Settings, self.config)
         if not re.fullmatch(r"auto|cpu|cuda(:\d+)?", settings.device):

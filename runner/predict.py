@@ -1,4 +1,4 @@
-"""`python -m runner predict run=DIR`: put a finished run to use."""
+"""`python -m runner predict`: put a finished run to use."""
 
 import logging
 from collections.abc import Sequence
@@ -22,6 +22,7 @@ from runner.new_graph import embed_new
 from runner.overrides import parse, value_of
 from runner.restore import Restored
 from runner.settings import Section, check
+from runner.store import Store
 from runner.tasks.exports import pair_columns, table, typed_rows
 from runner.tasks.link_split import pair_space
 from runner.tasks.task import PairReadout, Writer
@@ -33,7 +34,7 @@ _log = logging.getLogger(__name__)
 
 
 class Request(Section):
-    run: str
+    run: str | None = None
     pairs: str | None = None
     top: PositiveInt | None = None
     sources: str | None = None
@@ -50,7 +51,7 @@ class _Reading(Section):
 def predict(arguments: Sequence[str], catalogue: Catalogue) -> None:
     request = _parse(arguments)
     output = _output_path(request)
-    restored = Restored.of(Path(request.run).expanduser(), catalogue)
+    restored = Restored.of(_run_folder(request), catalogue)
     readout = restored.outcome.readout
     if not isinstance(readout, PairReadout) and (request.pairs or request.top or request.sources):
         raise UserError(
@@ -79,12 +80,22 @@ def _parse(arguments: Sequence[str]) -> Request:
     values = OmegaConf.create()
     for override in parse(arguments):
         OmegaConf.update(values, override.key_or_group, value_of(override))
-    if "run" not in values:
-        raise UserError("predict needs run=DIR: a folder in outputs/runs.")
     request = check(Request, OmegaConf.to_container(values))  # type: ignore[arg-type]
     if request.pairs and (request.top or request.sources):
         raise UserError("Ask for pairs=FILE or for the top links, not both.")
     return request
+
+
+def _run_folder(request: Request) -> Path:
+    if request.run:
+        return Path(request.run).expanduser()
+    root = Path(request.output_dir).expanduser().absolute()
+    records = Store(root).records() if (root / "runs").is_dir() else {}
+    for folder, record in reversed(records.items()):
+        if record.status == "finished" and record.purpose == "train":
+            _log.info("The latest finished run is %s: %s", folder, record.label)
+            return folder
+    raise UserError(f"There is no finished run in {root}. Train one, or give run=DIR.")
 
 
 def _output_path(request: Request) -> Path:

@@ -1,11 +1,13 @@
 """From the command line to the report's files."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
 from runner.catalogue import Catalogue
 from runner.errors import UserError
 from runner.files import write_text
+from runner.job import AUTO
 from runner.overrides import choices, is_override, parse, value_of
 from runner.report import text
 from runner.report.comparison import compare
@@ -13,11 +15,12 @@ from runner.report.latex import latex
 from runner.report.layout import sheets
 from runner.report.page import page
 from runner.report.published import add_published
-from runner.report.runs import filtered, read_runs
+from runner.report.runs import Run, filtered, read_runs
 
 _OWN_KEYS = ("metric", "output", "output_dir")
 _FILES = [f"report.{suffix}" for suffix in ("html", "tex", "md", "csv")]
 _MARKER = ".graph-runner"
+_log = logging.getLogger(__name__)
 
 
 def report(arguments: Sequence[str], catalogue: Catalogue) -> None:
@@ -34,7 +37,7 @@ def report(arguments: Sequence[str], catalogue: Catalogue) -> None:
         raise UserError(
             f"There are no runs in {top}." if top.is_dir() else f"There is no folder {top}."
         )
-    comparisons = compare(filtered(runs, filters), own.get("metric"))
+    comparisons = compare(_with_a_task(filtered(runs, filters)), own.get("metric"))
     if not comparisons:
         raise UserError("These runs are all trials of `tune`, which have no test scores.")
     add_published([column for each in comparisons for column in each.columns], catalogue)
@@ -50,6 +53,14 @@ def report(arguments: Sequence[str], catalogue: Catalogue) -> None:
     write_text(md, text.markdown(tables))
     text.write_csv(csv, comparisons)
     print(f"\nReport: {html}\n        {', '.join(_FILES[1:])}")
+
+
+def _with_a_task(runs: list[Run]) -> list[Run]:
+    """A run whose files could not be read belongs in no table, unless there is nothing else."""
+    kept = [run for run in runs if run.record.task != AUTO] or runs
+    if left := len(runs) - len(kept):
+        _log.warning("Runs left out, as their data could not be read: %d. See results.csv.", left)
+    return kept
 
 
 def _claimed(folder: Path) -> Path:

@@ -142,3 +142,11 @@ def test_a_strangers_run_folder_runs_no_code(capsys):
     assert "no config file here names" in refusal(folder, "", capsys)
     assert not Path("trapped").exists()
     assert "not the folder of a run" in refusal("outputs", "", capsys)
+
+
+def test_without_a_run_it_takes_the_latest_that_finished(capsys):
+    assert (cli("predict"), "no finished run" in capsys.readouterr().err) == (1, True)
+    *_, latest = [finished(f"train.epochs=2 seed={seed}") for seed in (0, 1)]
+    assert cli("train.lr=1e30") == 1
+    assert cli("predict output=again.csv") == 0
+    assert Path("again.csv").read_bytes() == (folder_of(latest) / "predictions.csv").read_bytes()
