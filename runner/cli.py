@@ -25,9 +25,9 @@ usage:
   python -m runner list                        the models, datasets and tasks
   python -m runner describe dataset=...        a graph's profile, and what can run on it
   python -m runner predict [run=DIR] [pairs=FILE | top=K] [dataset.edges=NEW ...] [output=FILE]
-                                               labels, pair scores or new links from a run, or the latest
+                                               labels, scores or new links, by the latest run or DIR
   python -m runner reproduce [NAME ...] [--quick] [--pin] [key=value ...]
-                                               check paper numbers; --pin accepts today's as the bar
+                                               check paper numbers; --pin sets the bar at today's
 examples:
   python -m runner model=han dataset=dblp
   python -m runner model=han dataset=dblp task=clustering seed=1 train.epochs=50

@@ -134,7 +134,5 @@ def test_estimates_are_close_and_say_that_they_are_estimates(monkeypatch, capsys
 def test_a_report_has_no_table_for_files_that_could_not_be_read(capsys):
     assert cli("-m dataset=files dataset.edges=edges.csv") == 1
     assert cli(f"dataset=files {write_people()} train.epochs=1") == cli("report") == 0
-    assert [row["task"] for row in read_rows("outputs/report/report.csv")] == [
-        "node_classification"
-    ]
+    assert [row["n"] for row in read_rows("outputs/report/report.csv")] == ["1"]
     assert "could not be read: 1" in capsys.readouterr().err

@@ -9,7 +9,7 @@ import torch
 import yaml
 
 from runner.cli import main
-from tests.support import finished, folder_of, read_rows, write, write_people
+from tests.support import cli, finished, folder_of, read_rows, write, write_people
 
 _numbers = count()
 
