@@ -11,7 +11,7 @@ import time
 import torch
 from torch.nn import functional
 
-from benchmarks.processes import SEEDS, against_peer
+from benchmarks.processes import SEEDS, against_peer, run_ours
 from runner.catalogue import Table
 from runner.datasets.dataset import NODE
 from runner.job import Job
@@ -24,6 +24,7 @@ CASES = [("gin", 64, 30, SEEDS), *((model, 64, 5, (0,)) for model in _OTHERS)]
 def compare(model: str, size: int, epochs: int, seeds: tuple[int, ...]) -> Table:
     job = [f"model={model}", "dataset=nci1", "task.folds=1", f"train.batch_size={size}"]
     job += [f"train.epochs={epochs}", "train.patience=null"]
+    run_ours(f"model={model}", "dataset=necklaces", "task.folds=1", "train.epochs=1")  # compiles
     rows = against_peer("benchmarks.graph_level", job, seeds, "accuracy")
     header = ["", f"s for {epochs} epochs", "over ours", "accuracy"]
     return Table(f"{model}-nci1, batches of {size}", header, rows)

@@ -11,6 +11,7 @@ from runner.job import Job
 
 SIZES = 100_000, 1_000_000
 EPOCHS, BATCH_SIZE, FANOUT = 2, 1024, 10
+_PEER_WORKERS = "0"  # on two cores, a worker process slows its loader down
 _SAMPLED = f"model=graphsage train.batch_size={BATCH_SIZE} train.epochs={EPOCHS}"
 
 
@@ -40,11 +41,10 @@ def compare() -> Table:
             process, record = run_ours("dataset=files", *files, *_SAMPLED.split())
             ours = record.train_seconds / EPOCHS
             rows.append(_row(nodes, f"{OURS}, graphsage", process, ours, ours, record.test))
-            for workers in "0", "1":
-                process = run_module("benchmarks.large_peer", str(nodes), workers)
-                found = json.loads(process.output)
-                name = f"DGL, {workers} workers ({found['training']:.1f} s without validation)"
-                rows.append(_row(nodes, name, process, found["epoch"], ours, found))
+            process = run_module("benchmarks.large_peer", str(nodes), _PEER_WORKERS)
+            found = json.loads(process.output)
+            name = f"DGL ({found['training']:.1f} s without validation)"
+            rows.append(_row(nodes, name, process, found["epoch"], ours, found))
             process, record = run_ours("dataset=files", *files, "model=node2vec", "model.walks=1")
             rows.append(
                 _row(nodes, f"{OURS}, node2vec", process, record.train_seconds, None, record.test)

@@ -110,9 +110,9 @@ def load(
     # Nodes without a type are of the target type.
     untyped = pl.col(TYPE).fill_null(target or groups[0].ends[0])
     by_type = {
-        str(kind): rows.select(name for name in rows.columns if rows[name].count())
+        rows[TYPE][0]: rows.select(name for name in rows.columns if rows[name].count())
         for part in parts
-        for (kind,), rows in part.with_columns(untyped).partition_by(TYPE, as_dict=True).items()
+        for rows in _of_each_type(part.with_columns(untyped))
     }
     del parts
     read = readings(series_table, _sole_type_ids(groups)) if series_table else None
@@ -157,6 +157,11 @@ def load(
         metapaths, derivation = derive_metapaths(dataset, large_metapaths == "drop")
         notes += derivation
     return replace(dataset, metapaths=metapaths or {}, notes=notes)
+
+
+def _of_each_type(rows: pl.DataFrame) -> list[pl.DataFrame]:
+    """Dividing a table copies it."""
+    return [rows] if rows[TYPE].n_unique() == 1 else rows.partition_by(TYPE)
 
 
 def _edge_files(

@@ -51,9 +51,8 @@ def node_rows(table: Table, kind: str | None, label_separators: str) -> pl.DataF
         stripped = text.str.split("\0").list.eval(pl.element().str.strip_chars())
         rows = rows.with_columns(stripped.list.filter(pl.element() != "").alias(LABEL))
         rows = rows.with_columns(_as_values(table, rows[LABEL]))
-    table.rows = table.rows.drop(
-        table.others, strict=False
-    )  # or they would outlive their numbered copies
+    # Or their text would outlive their numbers.
+    table.rows = table.rows.drop(table.others, strict=False)
     return rows.filter(first)
 
 
