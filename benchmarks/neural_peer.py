@@ -14,18 +14,21 @@ from torch import nn
 from torch.nn import functional
 
 from benchmarks.classic_peer_models import CLASSICS
-from benchmarks.neural_peer_models import HANOnGATConv, on_dgl, on_pyg
+from benchmarks.neural_peer_models import HANOnGATConv, HANOnPyG, on_dgl, on_pyg
 from benchmarks.relational_peer_models import GTNOnProducts, RGCNOnDGL, RGCNOnPyG
 from runner.job import Job
+from runner.models.devices.moving import moved
 from runner.models.views import MetapathView, View
 from runner.models.views.build import build_view
+from runner.runtime import choose_device
 
 
 def build(peer: str, job: Job, view: View, one_hot: bool, classes: int) -> nn.Module:
     name, settings = job.names["model"], job.plan.settings.model
     if isinstance(view, MetapathView):
         width = view.features[view.target].shape[1]
-        return HANOnGATConv(settings, list(view.graphs.values()), width, classes)
+        kind = HANOnGATConv if peer == "dgl" else HANOnPyG
+        return kind(settings, list(view.graphs.values()), width, classes)
     if name == "gtn":
         return GTNOnProducts(settings, view, classes)
     if name == "rgcn" and peer == "dgl":
@@ -41,15 +44,17 @@ def build(peer: str, job: Job, view: View, one_hot: bool, classes: int) -> nn.Mo
 def main(peer: str, overrides: list[str]) -> None:
     job = Job.compose(overrides)
     train, dataset = job.plan.settings.train, job.plan.load_dataset()
+    device = choose_device(job.plan.settings.device)
     view, x = build_view(dataset, job.plan.declaration.reads), None
     if dataset.features:
         rows = view.features[view.target] if isinstance(view, MetapathView) else view.features
         x = rows @ torch.eye(rows.shape[1])
-        x = x.to_sparse_csr() if peer == "pyg-sparse" else x
-    truth = torch.tensor(dataset.labels.classes)
-    training, validation, test = map(torch.tensor, dataset.split)
+        x = (x.to_sparse_csr() if peer == "pyg-sparse" else x).to(device)
+    truth, training, validation, test = (
+        torch.tensor(part, device=device) for part in (dataset.labels.classes, *dataset.split)
+    )
     torch.manual_seed(job.plan.settings.seed)
-    model = build(peer, job, view, x is None, len(dataset.labels.names))
+    model = build(peer, job, moved(view, device), x is None, len(dataset.labels.names)).to(device)
     optimizer = torch.optim.Adam(
         model.parameters(), train.lr, weight_decay=train.weight_decay, fused=True
     )

@@ -103,3 +103,24 @@ class HANOnGATConv(nn.Module):
         z = functional.elu(torch.stack([conv(graph, x).flatten(1) for conv, graph in pairs]))
         beta = self.importance(z).mean(1, keepdim=True).softmax(0)
         return self.output((beta * z).sum(0))
+
+
+class HANOnPyG(nn.Module):
+    """PyG's layer shares one projection among the metapaths, where ours has one for each."""
+
+    def __init__(
+        self, settings: Mapping[str, Any], graphs: list[dgl.DGLGraph], features: int, classes: int
+    ) -> None:
+        from torch_geometric.nn import HANConv
+
+        super().__init__()
+        dim, heads, dropout = settings["dim"], settings["heads"], settings["dropout"]
+        self.edges = {
+            ("node", f"path{number}", "node"): torch.stack(graph.edges()).long()
+            for number, graph in enumerate(graphs)
+        }
+        self.conv = HANConv(features, dim, (["node"], list(self.edges)), heads, dropout=dropout)
+        self.dropout, self.output = nn.Dropout(dropout), nn.Linear(dim, classes)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.output(self.conv({"node": self.dropout(x)}, self.edges)["node"])
