@@ -1,8 +1,9 @@
 PYTHON ?= $(firstword $(foreach name,python3.11 python3.12 python3,$(shell $(name) -c "print('$(name)')" 2>/dev/null)))
 VENV ?= .venv
 BIN := $(VENV)/bin
-# Two workers with two threads each: idle threads must sleep, not spin.
-PYTEST := OMP_WAIT_POLICY=passive $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
+# Two workers with two threads each: idle threads must sleep, not spin. Tests start many
+# processes, which would each compile the package anew without bytecode.
+PYTEST := OMP_WAIT_POLICY=passive PYTHONDONTWRITEBYTECODE= $(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: run setup test lint reproduce bench docs test-install
