@@ -96,4 +96,6 @@ def _with_paths(section: Mapping[str, Any], kept: Mapping[str, Path]) -> dict[st
 
     paths = {key: swapped(section[key]) for key in section.keys() & _PATH_KEYS}
     folder = {"folder": list(map(str, kept.values()))} if kept and "folder" in section else {}
-    return {**section, **paths, **folder}
+    # Files that trained a run stay readable, whatever is refused in new ones.
+    lenient = {"strict": False} if "strict" in section else {}
+    return {**section, **paths, **folder, **lenient}

@@ -37,7 +37,7 @@ columns:
 ignore: []
 categories: []  # columns whose numbers are codes
 label_separators: "|;"
-strict: true  # false: a column that is named above may be absent
+strict: true  # false: a column that is named above may be absent, and a row of totals is a node
 
 # null: as the file shows
 header: null

@@ -22,6 +22,7 @@ from runner.datasets.user.nodes import (
     VALUE,
     has_labels,
     node_rows,
+    refuse_totals,
     targets,
 )
 from runner.datasets.user.numbering import number_nodes
@@ -98,6 +99,9 @@ def load(
     parts = [
         node_rows(*pair, label_separators) for pair in zip(node_tables, node_files, strict=True)
     ]
+    if strict:
+        for place, table in enumerate(node_tables):
+            refuse_totals(table, parts[place])
     blank = pl.DataFrame(schema={ID: pl.String, TYPE: pl.String})
     listed = pl.concat([blank, *(part.select(ID, TYPE) for part in parts)])
     groups = [

@@ -1,5 +1,6 @@
 """What a table of nodes says: types, labels, splits and attributes."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ ID, LABEL, SPLIT, TYPE, VALUE = "(id)", "(label)", "(split)", "(type)", "(value)
 _PARTS = {"training": "train", "valid": "val", "validation": "val", "dev": "val", "testing": "test"}
 _MOST_CLASSES = 2000
 _FEWEST_NAMES = 20  # with more rows than this, a column without a repeat holds names
+_FEWEST_ADDENDS = 5  # a sum of fewer may be chance
 _VALIDATION_SHARE = 0.2
 
 
@@ -54,6 +56,18 @@ def node_rows(table: Table, kind: str | None, label_separators: str) -> pl.DataF
     # Or their text would outlive their numbers.
     table.rows = table.rows.drop(table.others, strict=False)
     return rows.filter(first)
+
+
+def refuse_totals(table: Table, rows: pl.DataFrame) -> None:
+    """A spreadsheet's last row may add up the others. As a node, it would dwarf their features."""
+    columns = [x for x in rows if x.dtype.is_numeric() and len(x) and x[-1] is not None]
+    if any((x != 0).sum() > _FEWEST_ADDENDS for x in columns) and all(
+        math.isclose(x[:-1].sum(), x[-1], rel_tol=1e-4) for x in columns
+    ):
+        raise UserError(
+            f"{table.place(len(table.rows) - 1)} holds the sums of the rows above it.\n"
+            "Delete it or, if it is a node, move it up."
+        )
 
 
 def _as_values(table: Table, labels: pl.Series) -> list[pl.Series]:

@@ -150,3 +150,14 @@ def test_without_a_run_it_takes_the_latest_that_finished(capsys):
     assert cli("train.lr=1e30") == 1
     assert cli("predict output=again.csv") == 0
     assert Path("again.csv").read_bytes() == (folder_of(latest) / "predictions.csv").read_bytes()
+
+
+def test_a_run_that_trained_on_a_row_of_totals_still_predicts():
+    files = write_people()
+    total = sum(float(row["age"]) for row in read_rows("nodes.csv"))
+    write("nodes.csv", Path("nodes.csv").read_text() + f"\nTotal,,{total:.1f},")
+    assert cli(f"dataset=files {files}") == 1
+    folder = folder_of(finished(f"dataset=files {files} dataset.strict=false train.epochs=1"))
+    config = folder / "config.yaml"
+    write(config, config.read_text().replace("strict: false", "strict: true"))
+    assert predict(folder).read_bytes() == (folder / "predictions.csv").read_bytes()

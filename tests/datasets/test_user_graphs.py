@@ -155,6 +155,7 @@ def test_one_file_for_each_relation_gives_the_graph_of_type_columns():
         ("src,dst,sign\na,b,1\nb,a,-1\n", None, {}, "line 3, column sign .*dataset.directed=true"),
         (CHAIN, "id,x\na,1\nb,2\na,3\n", {}, "line 4, column x has '3': an earlier row"),
         (CHAIN, "id,x\na,1\nb,2\nc,n.a\n", {}, "line 4, column x has 'n.a': not a number"),
+        (CHAIN, "id,x\na,1\nb,2\nc,3\nd,4\ne,.5\nTotal,10.5\n", {}, "line 7 holds the sums"),
         (CHAIN, "id,split\na,tset\n", {}, "line 2, column split has 'tset'"),
         (CHAIN, "id,x\nA,1\n", {}, "No listed node has an edge"),
         ("src,dst\nann,zed\n", PAPERS, {}, "line 2, column dst has 'zed': no node has this id"),
