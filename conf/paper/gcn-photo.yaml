@@ -8,3 +8,4 @@ metrics:
   accuracy:
     published: 0.961
     published_sd: 0.0046
+    pinned: {mean: 0.9577, sd: 0.0031, control: 0.8943}
