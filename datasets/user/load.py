@@ -83,8 +83,9 @@ def load(
         if not ((nodes or graphs) and role in ("label", "type") and isinstance(name, int))
     }
     for_edges: TableOptions = {**options, "columns": columns}
-    node_tables = [read_node_table(Path(p).expanduser(), options) for p in node_files.values()]
+    # Edges first: their text is gone before that of the nodes, which is larger, is read.
     edge_tables = [read_edge_table(Path(path).expanduser(), for_edges) for _, path, _ in edge_files]
+    node_tables = [read_node_table(Path(p).expanduser(), options) for p in node_files.values()]
     graph_table = read_graph_table(Path(graphs).expanduser(), options) if graphs else None
     series_table = read_series_table(Path(series).expanduser(), options) if series else None
     if strict:

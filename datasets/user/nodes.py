@@ -105,7 +105,7 @@ def _attributes(table: Table, *, keep_text: bool) -> dict[str, pl.Series]:
             }
         elif is_numeric(table, name):
             advice = f" Fix it, or say 'dataset.categories=[{name}]'."
-            columns[name] = numbers(table, name, advice)
+            columns[name] = numbers(table, name, advice).rechunk()  # or all are copied at once
             if not keep_text:  # which takes twice the memory
                 table.rows = table.rows.drop(name)
         elif cells.dtype.is_nested() or _holds_names(table, name):

@@ -54,15 +54,15 @@ class Table:
         return cells.cast(pl.String)
 
     def required(self, role: Role) -> pl.Series:
-        cells = self.text(role)
-        self.refuse(cells.is_null(), self.roles[role], f"every row needs its {role}.")
-        return cells
+        return self._filled(role, self.text(role))
 
     def ids(self, role: Role) -> pl.Series:
-        """As categories, which are hashed once and then take four bytes each."""
-        ids = self.required(role).cast(pl.Categorical)
-        self.rows = self.rows.with_columns(ids)
-        return ids
+        """An end of each edge."""
+        return self._filled(role, self.rows[self.roles[role]].cast(pl.Categorical))
+
+    def _filled(self, role: Role, cells: pl.Series) -> pl.Series:
+        self.refuse(cells.is_null(), self.roles[role], f"every row needs its {role}.")
+        return cells
 
     def listed_as_categories(self, column: str) -> bool:
         return simplified(column) in map(simplified, self.options["categories"])
@@ -83,7 +83,11 @@ class Table:
 
 
 def read_edge_table(path: Path, options: TableOptions) -> Table:
-    return _read(path, options, EDGE_ROLES, ("source", "target"))
+    """Its ids become categories, which are hashed once and then take four bytes each."""
+    ends: tuple[Role, Role] = "source", "target"
+    table = _read(path, options, EDGE_ROLES, ends)
+    table.rows = table.rows.with_columns(table.text(end).cast(pl.Categorical) for end in ends)
+    return table
 
 
 def read_node_table(path: Path, options: TableOptions) -> Table:
