@@ -13,6 +13,7 @@ SIZES = 100_000, 1_000_000
 EPOCHS, BATCH_SIZE, FANOUT = 2, 1024, 10
 _PEER_WORKERS = "0"  # on two cores, a worker process slows its loader down
 _SAMPLED = f"model=graphsage train.batch_size={BATCH_SIZE} train.epochs={EPOCHS}"
+_WALKED = "model=node2vec model.walks=1"
 
 
 def generated(nodes: int) -> list[str]:
@@ -33,6 +34,8 @@ def write(nodes: int, folder: Path) -> None:
 
 
 def compare() -> Table:
+    for job in _SAMPLED, _WALKED:
+        run_ours(*generated(5000), *job.split())  # compiles the kernels
     rows = []
     for nodes in SIZES:
         with tempfile.TemporaryDirectory() as folder:
@@ -45,7 +48,7 @@ def compare() -> Table:
             found = json.loads(process.output)
             name = f"DGL ({found['training']:.1f} s without validation)"
             rows.append(_row(nodes, name, process, found["epoch"], ours, found))
-            process, record = run_ours("dataset=files", *files, "model=node2vec", "model.walks=1")
+            process, record = run_ours("dataset=files", *files, *_WALKED.split())
             rows.append(
                 _row(nodes, f"{OURS}, node2vec", process, record.train_seconds, None, record.test)
             )
