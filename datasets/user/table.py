@@ -86,7 +86,8 @@ def read_edge_table(path: Path, options: TableOptions) -> Table:
     """Its ids become categories, which are hashed once and then take four bytes each."""
     ends: tuple[Role, Role] = "source", "target"
     table = _read(path, options, EDGE_ROLES, ends)
-    table.rows = table.rows.with_columns(table.text(end).cast(pl.Categorical) for end in ends)
+    ids = pl.DataFrame([table.text(end) for end in ends])  # a frame casts its columns in parallel
+    table.rows = table.rows.with_columns(ids.cast(pl.Categorical))
     return table
 
 
