@@ -11,7 +11,7 @@ from typing import NamedTuple
 from benchmarks.processes import OURS, SEEDS, run_module, run_ours
 from runner.catalogue import Table
 
-_PYTHONS = {"gensim": sys.executable, "pecanpy": os.environ.get("PECANPY_PYTHON", sys.executable)}
+_PEER_PYTHON = os.environ.get("GENSIM_PYTHON", sys.executable)
 _BLOGCATALOG = (
     "dataset=blogcatalog ~tuned task.protocol=top_k task.probe=plain task.stratify=false "
     "task.split=[0.5,0.01]"
@@ -45,8 +45,7 @@ def measure(contestant: str, job: list[str]) -> tuple[float, float, float, float
     else:
         with tempfile.TemporaryDirectory() as folder:
             run_module("benchmarks.embedding_exchange", contestant, folder, *job)
-            python = _PYTHONS[contestant]
-            process = run_module("benchmarks.embedding_peer", contestant, folder, python=python)
+            process = run_module("benchmarks.embedding_peer", contestant, folder, python=_PEER_PYTHON)
             scored = run_module("benchmarks.embedding_exchange", "score", folder, *job)
         seconds, scores = float(process.output), json.loads(scored.output)
     return seconds, process.peak_mb, scores["micro_f1"], scores["macro_f1"]

@@ -1,6 +1,6 @@
 """`python -m benchmarks.embedding_peer PEER FOLDER` writes vectors and prints their seconds.
 
-It imports nothing of ours, as PecanPy needs an environment of its own.
+It imports nothing of ours, as gensim and PecanPy need an older Python.
 """
 
 import json

@@ -61,7 +61,8 @@ def with_virtual_nodes(dataset: Dataset) -> Dataset:
     graph_of, count = dataset.collection.graph_of, len(dataset.collection.ids)
     spokes = torch.tensor(np.stack([np.arange(len(graph_of)), len(graph_of) + graph_of]))
     graph = dgl.add_edges(dataset.graph, *torch.cat([spokes, spokes.flip(0)], dim=1).int())
-    features = sp.block_diag([dataset.features[NODE], np.ones((count, 1))], format="csr")
+    flags = sp.csr_array(np.ones((count, 1)))
+    features = sp.block_diag([dataset.features[NODE], flags], format="csr")
     collection = dataset.collection._replace(graph_of=np.append(graph_of, np.arange(count)))
     return replace(
         dataset, graph=graph, features={NODE: sp.csr_array(features)}, collection=collection

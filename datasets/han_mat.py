@@ -46,4 +46,4 @@ def _read_dense(path: Path, variable: str) -> np.ndarray:
         if path.suffix == ".zip":
             archive = opened.enter_context(zipfile.ZipFile(file))
             file = opened.enter_context(archive.open(archive.namelist()[0]))
-        return np.asarray(loadmat(file, variable_names=[variable])[variable])
+        return np.asarray(loadmat(file, variable_names=[variable], spmatrix=False)[variable])

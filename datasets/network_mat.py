@@ -10,7 +10,7 @@ from runner.datasets.targets import Labels
 
 def load(*, source: Source) -> Dataset:
     (path,) = source.fetch().values()
-    stored = loadmat(path, variable_names=["network", "group"])
+    stored = loadmat(path, variable_names=["network", "group"], spmatrix=False)
     links, groups = sp.csr_array(stored["network"]), sp.csr_array(stored["group"]).toarray() > 0
     return Dataset(
         graph=build_graph({EDGE: links}, weighted=bool((links.data != 1).any())),

@@ -9,6 +9,7 @@ from pathlib import Path
 from runner import __version__, overrides, terminal
 from runner.catalogue import Catalogue
 from runner.config_errors import explaining_config_errors
+from runner.dgl_guard import install_dgl
 from runner.display import print_table
 from runner.errors import UserError, suggest
 
@@ -28,6 +29,7 @@ usage:
                                                labels, scores or new links, by the latest run or DIR
   python -m runner reproduce [NAME ...] [--quick] [--pin] [key=value ...]
                                                check paper numbers; --pin sets the bar at today's
+  python -m runner install-dgl                 once, after `pip install`, which cannot fetch DGL
 examples:
   python -m runner model=han dataset=dblp
   python -m runner model=han dataset=dblp task=clustering seed=1 train.epochs=50
@@ -82,6 +84,8 @@ def _dispatch(arguments: Sequence[str]) -> bool:
     if options.help:
         print(_HELP, end="")
         return True
+    if rest == ["install-dgl"]:
+        return install_dgl()
 
     catalogue = Catalogue(options.config_dir)
     catalogue.refuse_hidden_files()

@@ -1,5 +1,6 @@
 """`python -m runner key=value ...`: Hydra composes one job or a sweep, and each job is run."""
 
+import argparse
 import logging
 import math
 import os
@@ -77,10 +78,7 @@ class _JobRunner:
 def launch(arguments: Sequence[str], catalogue: Catalogue) -> bool:
     """Returns whether all went well. In a sweep, a skipped job is not a failure."""
     runner = _JobRunner(Origin(uneven_keys=_uneven_keys(arguments, catalogue)), catalogue)
-
-    @hydra.main(config_path="conf", config_name="config", version_base=HYDRA_VERSION_BASE)
-    def run_jobs(config: DictConfig) -> float:
-        return runner(config)
+    run_jobs = hydra.main("conf", "config", HYDRA_VERSION_BASE)(runner)
 
     def begin_sweep(sweep: Sweep) -> None:
         runner.sweep, runner.origin = sweep, runner.origin._replace(sweep=sweep.folder.name)
@@ -90,6 +88,8 @@ def launch(arguments: Sequence[str], catalogue: Catalogue) -> bool:
     folders = [f"--config-dir={catalogue.config_dir}"] if catalogue.config_dir else []
     sys.argv[1:] = _for_hydra([*folders, *arguments], runner.origin)
     os.environ["HYDRA_FULL_ERROR"] = "1"
+    # Hydra 1.3 has a help text that is no string, which argparse would refuse.
+    argparse.ArgumentParser._check_help = lambda *_: None  # type: ignore[attr-defined]
     Announcer.listener = begin_sweep
     try:
         with ExitStack() as watching:

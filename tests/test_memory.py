@@ -1,7 +1,9 @@
 """A run that cannot fit is refused with an estimate, or fails with a message."""
 
 import re
+import subprocess
 import sys
+from functools import cache
 
 import numpy as np
 import psutil
@@ -18,8 +20,15 @@ LARGE = (
 )
 
 
+@cache
+def torch_gigabytes():
+    """A CUDA build takes twice as much as one for the CPU."""
+    measure = "import psutil, torch; print(psutil.Process().memory_info().rss / 1e9)"
+    return float(subprocess.check_output([sys.executable, "-c", measure]))
+
+
 def run(command, monkeypatch, gigabytes):
-    monkeypatch.setenv("RUNNER_MEMORY_GB", str(gigabytes))
+    monkeypatch.setenv("RUNNER_MEMORY_GB", str(torch_gigabytes() + gigabytes))
     result = process(*command.split())
     assert "Traceback" not in result.stderr
     return read_rows()[-1]
@@ -27,8 +36,9 @@ def run(command, monkeypatch, gigabytes):
 
 def test_a_step_too_large_is_refused_with_a_true_estimate_and_advice(monkeypatch):
     command = f"{LARGE} model=graphsage model.dim=640 task.split=[0.05,0.05]"
-    refused = run(command, monkeypatch, 1.1)
-    assert (refused["status"], float(refused["peak_memory_mb"]) < 1100) == ("skipped", True)
+    refused = run(command, monkeypatch, 0.9)
+    assert refused["status"] == "skipped"
+    assert float(refused["peak_memory_mb"]) / 1000 < torch_gigabytes() + 0.9
     estimate = 1000 * float(re.search(r"about ([\d.]+) GB", refused["error"])[1])
     used = float(run(command, monkeypatch, 100)["peak_memory_mb"])
     assert estimate == pytest.approx(used - float(refused["peak_memory_mb"]), rel=0.35)
@@ -59,7 +69,7 @@ def test_an_allocation_past_the_free_memory_fails_and_the_cap_is_lifted(monkeypa
 
 
 def test_what_no_estimate_foresaw_ends_in_advice(monkeypatch):
-    row = run(f"model=stgcn dataset=ripples dataset.nodes=3900 {QUIET}", monkeypatch, 0.8)
+    row = run(f"model=stgcn dataset=ripples dataset.nodes=3900 {QUIET}", monkeypatch, 0.6)
     assert row["error"] == "The run ran out of memory. Lower train.batch_size or model.dim."
 
 

@@ -1,10 +1,9 @@
 """The settings of `dataset=files` that say how to read a table, and the names that it knows."""
 
 import re
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict  # the one that pydantic can check on Python 3.11
 
 Role: TypeAlias = Literal[
     "source", "target", "source_type", "target_type", "weight", "sign", "time", "until", "event",

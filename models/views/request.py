@@ -52,7 +52,7 @@ class Request:
             return to_features(inputs[0])
         if self.dataset.shared_features and self.dataset.features.keys() >= set(kinds):
             return to_features(sp.vstack(list(map(sp.csr_array, inputs)), format="csr"))
-        return to_features(sp.block_diag(inputs, format="csr"))
+        return to_features(sp.block_diag(list(map(sp.csr_array, inputs)), format="csr"))
 
     def note_featureless(self, kinds: list[str]) -> None:
         missing = [kind for kind in kinds if kind not in self.dataset.features]

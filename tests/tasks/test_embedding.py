@@ -4,7 +4,6 @@ import networkx as nx
 import numpy as np
 import pytest
 import torch
-from gensim.models import KeyedVectors
 
 from runner.errors import UserError
 from runner.tasks import exports
@@ -22,15 +21,22 @@ def csv_vectors(rows):
     return np.float32([[x for key, x in row.items() if key.startswith("dim_")] for row in rows])
 
 
+def word_vectors(path):
+    sizes, *lines = Path(path).read_text("utf-8").splitlines()
+    words = {word: np.float32(numbers) for word, *numbers in (x.split(" ") for x in lines)}
+    assert {f"{len(lines)} {len(vector)}" for vector in words.values()} == {sizes}
+    return words
+
+
 def test_every_format_holds_the_exact_vectors_under_the_exact_ids(monkeypatch):
     monkeypatch.setattr(exports, "_ROWS_PER_BLOCK", 2)
     ids = ["007", "7", 'a,"b"', "Zoë", "北京"]
     trained = train(f"model=node2vec {ALL_FORMATS}", plain(nx.cycle_graph(5), ids={"node": ids}))
     written(trained)
     rows, stored = read_rows("embeddings.csv"), np.load("embeddings.npz")
-    words = KeyedVectors.load_word2vec_format("embeddings.txt")
-    assert [row["id"] for row in rows] == stored["id"].tolist() == words.index_to_key == ids
-    for vectors in csv_vectors(rows), stored["embeddings"], words.vectors:
+    words = word_vectors("embeddings.txt")
+    assert [row["id"] for row in rows] == stored["id"].tolist() == list(words) == ids
+    for vectors in csv_vectors(rows), stored["embeddings"], list(words.values()):
         np.testing.assert_array_equal(vectors, trained.model(trained.view))
 
 
@@ -48,7 +54,7 @@ def test_a_typed_graphs_rows_say_their_type_and_equal_the_stored_weights():
     ]
     weights = torch.load(folder / "weights.pt", weights_only=True)
     np.testing.assert_array_equal(csv_vectors(rows), weights["encoder.vectors"])
-    words = KeyedVectors.load_word2vec_format(folder / "embeddings.txt")
+    words = word_vectors(folder / "embeddings.txt")
     np.testing.assert_array_equal(words["institute:0"], weights["encoder.vectors"][300])
 
 

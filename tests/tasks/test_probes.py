@@ -25,7 +25,7 @@ def test_logistic_regression_is_scikit_learns(c, scaled):
     ours = logistic_regression(x, y, c, scale=scaled)(x).sigmoid()
     inputs = scale(x.double()) if scaled else x.double()
     for column in range(3):
-        theirs = LogisticRegression(C=c, solver="newton-cholesky").fit(inputs, y[:, column])
+        theirs = LogisticRegression(alpha=1 / c, solver="newton-cholesky").fit(inputs, y[:, column])
         np.testing.assert_allclose(ours[:, column], theirs.predict_proba(inputs)[:, 1], atol=0.005)
 
 
