@@ -45,7 +45,9 @@ def measure(contestant: str, job: list[str]) -> tuple[float, float, float, float
     else:
         with tempfile.TemporaryDirectory() as folder:
             run_module("benchmarks.embedding_exchange", contestant, folder, *job)
-            process = run_module("benchmarks.embedding_peer", contestant, folder, python=_PEER_PYTHON)
+            process = run_module(
+                "benchmarks.embedding_peer", contestant, folder, python=_PEER_PYTHON
+            )
             scored = run_module("benchmarks.embedding_exchange", "score", folder, *job)
         seconds, scores = float(process.output), json.loads(scored.output)
     return seconds, process.peak_mb, scores["micro_f1"], scores["macro_f1"]

@@ -53,7 +53,9 @@ class DGCNN(Peer):
     def __init__(self, s: Settings, features: int, classes: int, sizes: Tensor) -> None:
         super().__init__()
         k, outputs = max(10, int(sizes.float().quantile(s["kept"]))), [s["dim"]] * s["layers"] + [1]
-        self.convs = nn.ModuleList(map(pyg.GCNConv, [features, *outputs[:-1]], outputs))
+        self.convs = nn.ModuleList(
+            map(pyg.GCNConv, [features, *outputs[:-1]], outputs, strict=True)
+        )
         self.sort = pyg.SortAggregation(k)
         self.read = nn.Sequential(
             nn.Conv1d(1, 16, sum(outputs), sum(outputs)), nn.ReLU(), nn.MaxPool1d(2),
@@ -185,7 +187,9 @@ class GraphNetwork(Peer):
             ends = h.index_select(0, senders), h.index_select(0, receivers)
             e = e + edge(e, *ends, u.index_select(0, of_edge))
             h = h + node(pyg.global_add_pool(e, receivers, len(h)), h, u.index_select(0, of_node))
-            u = u + graph(*map(pyg.global_mean_pool, (e, h), (of_edge, of_node), [count] * 2), u)
+            u = u + graph(
+                *map(pyg.global_mean_pool, (e, h), (of_edge, of_node), [count] * 2, strict=True), u
+            )
         return self.output(torch.cat([u, pyg.global_add_pool(h, of_node) / self.usual_size], dim=1))
 
 

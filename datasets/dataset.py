@@ -1,10 +1,8 @@
 """The one type that every dataset is loaded into."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import dgl
 import numpy as np
@@ -16,11 +14,11 @@ from runner.datasets.encoding import Encoding
 from runner.datasets.targets import Collection, Labels, Series, Split
 from runner.errors import UserError, suggest
 
-Matrix: TypeAlias = np.ndarray | sp.csr_array
-Relation: TypeAlias = tuple[str, str, str]  # source type, name, destination type
-Ends: TypeAlias = tuple[str, str]  # the node types of a pair
-Pairs: TypeAlias = np.ndarray  # [2, count]
-Metapaths: TypeAlias = dict[str, list[str]]  # a name, and the relations to follow in order
+type Matrix = np.ndarray | sp.csr_array
+type Relation = tuple[str, str, str]  # source type, name, destination type
+type Ends = tuple[str, str]  # the node types of a pair
+type Pairs = np.ndarray  # [2, count]
+type Metapaths = dict[str, list[str]]  # a name, and the relations to follow in order
 
 NODE = "node"
 EDGE: Relation = (NODE, "edge", NODE)

@@ -1,7 +1,5 @@
 """Turning a table of numbers and categories into features, by the training rows' statistics."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 

@@ -28,7 +28,7 @@ def load(*, source: Source, separator: str, directed: bool, fold: Source | None)
     table = pl.read_csv(path, has_header=False, separator=separator, comment_prefix="#", glob=False)
     rows = table[:, :3].to_numpy().astype(np.int64)
     ids, edges = np.unique(rows[:, :2], return_inverse=True)
-    edges, ratings = edges.T, rows[:, 2]
+    edges, ratings = edges.T, rows[:, 2].astype(float)
     if not directed:
         edges, pairs = np.unique(np.hstack([edges, edges[::-1]]), axis=1, return_inverse=True)
         ratings = np.bincount(pairs, np.tile(ratings, 2))

@@ -1,7 +1,5 @@
 """What a dataset holds for tasks to predict: of its nodes, of whole graphs, or over time."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import compress
 from typing import NamedTuple

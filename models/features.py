@@ -1,10 +1,8 @@
 """Node features as models receive them: a tensor, sparse rows, or rows left in their table."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -145,7 +143,7 @@ class TakenRows:
         return out
 
 
-Features: TypeAlias = Tensor | SparseRows | TakenRows
+type Features = Tensor | SparseRows | TakenRows
 
 
 def dense_rows(features: Features, rows: np.ndarray) -> Tensor:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import dgl
@@ -14,19 +14,18 @@ from runner.errors import IncompatibleError
 from runner.models.devices.graph import on_host
 from runner.models.devices.moving import moved
 
-_Derived = TypeVar("_Derived")
 WHOLE_DEGREE = "whole_degree"  # in a block: a sender's out-edges and a receiver's in-edges in all
 
 
-def once_per_graph(derive: Callable[..., _Derived]) -> Callable[..., _Derived]:
+def once_per_graph[Derived](derive: Callable[..., Derived]) -> Callable[..., Derived]:
     """Remember `derive(graph, *arguments)` for as long as the graph or view lives.
 
     What it derives on the CPU is moved to the graph's device.
     """
-    memory: WeakKeyDictionary[Any, dict[Any, _Derived]] = WeakKeyDictionary()
+    memory: WeakKeyDictionary[Any, dict[Any, Derived]] = WeakKeyDictionary()
 
     @functools.wraps(derive)
-    def remembered(graph: Any, *arguments: Hashable) -> _Derived:
+    def remembered(graph: Any, *arguments: Hashable) -> Derived:
         known = memory.setdefault(graph, {})
         if arguments not in known:
             known[arguments] = moved(derive(graph, *arguments), graph.device)

@@ -1,7 +1,5 @@
 """Which graph of a batch each row belongs to, and the reductions over each graph's rows."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

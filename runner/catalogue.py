@@ -29,7 +29,7 @@ class ModelDeclaration(Section):
     direction: bool = True
 
     @classmethod
-    def of(cls, model: Mapping[str, Any]) -> "ModelDeclaration":
+    def of(cls, model: Mapping[str, Any]) -> ModelDeclaration:
         return check(cls, model.get("about", {}), "model.about")
 
 

@@ -72,7 +72,7 @@ class Claim(Section):
         return metrics
 
     @classmethod
-    def read(cls, path: Path) -> "Claim":
+    def read(cls, path: Path) -> Claim:
         content = read_yaml(path)
         try:
             return check(cls, content)

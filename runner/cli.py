@@ -84,7 +84,7 @@ def _dispatch(arguments: Sequence[str]) -> bool:
     if options.help:
         print(_HELP, end="")
         return True
-    if rest == ["install-dgl"]:
+    if rest[:1] == ["install-dgl"]:
         return install_dgl()
 
     catalogue = Catalogue(options.config_dir)

@@ -1,7 +1,5 @@
 """One composed configuration: what a command line, a sweep or a claim asks to be run."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re
@@ -98,7 +96,7 @@ class Job:
         try:
             with shelf.serving(self.origin.sweep):
                 task = self.dataset.default_task
-        except (UserError, OSError):
+        except UserError, OSError:
             return self  # its plan raises the error again, where a run can record it
         others = [word for word in self.overrides if word != f"task={AUTO}"]
         job = self.compose([*others, f"task={task}"], config_dir, self.origin)

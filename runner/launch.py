@@ -94,7 +94,7 @@ def launch(arguments: Sequence[str], catalogue: Catalogue) -> bool:
     try:
         with ExitStack() as watching:
             run_jobs()
-    except (UserError, OSError, HydraException, OmegaConfBaseException):
+    except UserError, OSError, HydraException, OmegaConfBaseException:
         raise
     except Exception as error:
         if runner.sweep is None or runner.sweep.is_serial:

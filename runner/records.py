@@ -4,15 +4,15 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
 from runner.errors import UserError
 from runner.files import write_text
 
-Scores: TypeAlias = dict[str, float]
-Purpose: TypeAlias = Literal["train", "tune", "reproduce"]  # a trial of `tune` has no test scores
+type Scores = dict[str, float]
+type Purpose = Literal["train", "tune", "reproduce"]  # a trial of `tune` has no test scores
 
 CHECKPOINT_FILE = "checkpoint.pt"
 CONFIG_FILE = "config.yaml"

@@ -1,7 +1,5 @@
 """A finished run, brought back from its folder."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property

@@ -4,11 +4,9 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from operator import is_
-from typing import Any, TypeVar
+from typing import Any
 
 import psutil
-
-_Built = TypeVar("_Built")
 
 _MOST_SLOTS = 32
 _ROOMY_BYTES = 2 * 10**9  # a larger process keeps only what its current job uses
@@ -46,15 +44,17 @@ class _Shelf:
         finally:
             self._is_open = was_open
 
-    def get(
-        self, name: Hashable, build: Callable[[], _Built], sources: Sequence[object] = ()
-    ) -> _Built:
+    def get[Built](
+        self, name: Hashable, build: Callable[[], Built], sources: Sequence[object] = ()
+    ) -> Built:
         """The value kept under this name if it came from these very objects, or else a new one."""
         if not self._is_open:
             return build()
         slot = self._slots.pop(name, None)
         if not (
-            slot and len(slot.sources) == len(sources) and all(map(is_, slot.sources, sources))
+            slot
+            and len(slot.sources) == len(sources)
+            and all(map(is_, slot.sources, sources, strict=True))
         ):
             del slot
             self._make_room()

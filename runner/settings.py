@@ -1,7 +1,5 @@
 """The composed configuration, checked: a misspelt key or a wrong type is an error."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Mapping
 from functools import partial
@@ -11,8 +9,6 @@ from typing import (
     Any,
     Literal,
     NotRequired,
-    TypeAlias,
-    TypeVar,
     Unpack,
     get_args,
     get_origin,
@@ -35,10 +31,9 @@ from pydantic import (
 
 from runner.errors import UnknownSettingError, UserError, suggest
 
-_Checked = TypeVar("_Checked", bound=BaseModel)
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
-_Fanout: TypeAlias = PositiveInt | Literal["all", -1]
-Fanouts: TypeAlias = _Fanout | list[_Fanout] | None
+type _Fanout = PositiveInt | Literal["all", -1]
+type Fanouts = _Fanout | list[_Fanout] | None
 _OPTIONAL = "split_seed", "train.fanouts", "task.inductive", "model.input_dropout", "model.head"
 
 
@@ -99,7 +94,9 @@ def without_unused(config: Mapping[str, Any], section: str = "") -> dict[str, An
     }
 
 
-def check(schema: type[_Checked], values: Mapping[str, Any], section: str = "") -> _Checked:
+def check[Checked: BaseModel](
+    schema: type[Checked], values: Mapping[str, Any], section: str = ""
+) -> Checked:
     try:
         return schema.model_validate(values)
     except ValidationError as error:

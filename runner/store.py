@@ -134,7 +134,7 @@ class Store:
         for folder in sorted(e.path for e in os.scandir(self.root / "runs") if e.name[0] != "."):
             try:
                 status = os.stat(f"{folder}/{RECORD_FILE}")  # noqa: PTH116
-            except (FileNotFoundError, NotADirectoryError):
+            except FileNotFoundError, NotADirectoryError:
                 continue
             stored = _read(folder, (status.st_ino, status.st_mtime_ns, status.st_size))
             if stored and not (stored.record.status == "interrupted" and _is_live(Path(folder))):
@@ -188,7 +188,7 @@ def _is_live(folder: Path) -> bool:
     try:
         with FileLock(folder / _LOCK_FILE, timeout=0):
             return False
-    except (Timeout, PermissionError):
+    except Timeout, PermissionError:
         return True
 
 

@@ -4,7 +4,7 @@ import math
 import statistics
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -15,7 +15,7 @@ from runner.runtime import seed_epoch
 from runner.scores import direction
 from runner.settings import Fanouts, TrainSettings
 
-Advance: TypeAlias = Callable[[float], None]  # told what share of a long epoch is done
+type Advance = Callable[[float], None]  # told what share of a long epoch is done
 _SAMPLING_MODELS = "gcn, graphsage, gat, gin, rgcn, han, lase or mlp"
 
 

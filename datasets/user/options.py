@@ -1,15 +1,15 @@
 """The settings of `dataset=files` that say how to read a table, and the names that it knows."""
 
 import re
-from typing import Annotated, Literal, TypeAlias, TypedDict
+from typing import Annotated, Literal, TypedDict
 
 from pydantic import Field
 
-Role: TypeAlias = Literal[
+type Role = Literal[
     "source", "target", "source_type", "target_type", "weight", "sign", "time", "until", "event",
     "id", "split", "type", "label", "graph",
 ]  # fmt: skip
-ColumnName: TypeAlias = str | int  # without a header, columns count from 1
+type ColumnName = str | int  # without a header, columns count from 1
 
 _ENDS = {
     "source": ("source", "src", "from", "head", "start"),

@@ -1,7 +1,7 @@
 """Cutting a user's times into snapshots. Edges that last are repeated in each that they touch."""
 
 from collections.abc import Iterable
-from typing import Annotated, Final, TypeAlias
+from typing import Annotated, Final
 
 import numpy as np
 import polars as pl
@@ -17,8 +17,8 @@ _MOST_NUMBERED = 100
 _DEFAULT_COUNT = 10
 _MOST_EDGES = 10**8
 
-Count: TypeAlias = Annotated[int, Field(ge=1, le=_MOST_SNAPSHOTS)] | None
-Period: TypeAlias = (
+type Count = Annotated[int, Field(ge=1, le=_MOST_SNAPSHOTS)] | None
+type Period = (
     PositiveFloat | Annotated[str, Field(pattern=r"^[1-9]\d{0,3}(s|m|h|d|w|mo|q|y)$")] | None
 )
 

@@ -1,7 +1,5 @@
 """A user's table: its rows, what each column is for, and where in the file a fault lies."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence

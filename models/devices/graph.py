@@ -12,7 +12,7 @@ from runner.models.devices.operators import extend_dgl
 
 
 def _answered_on_device(name: str) -> Callable[..., Any]:
-    def answer(graph: "DeviceGraph", *arguments: Any, **options: Any) -> Any:
+    def answer(graph: DeviceGraph, *arguments: Any, **options: Any) -> Any:
         if not (arguments or options) and name in graph.answers:
             return graph.answers[name]
         asked, named = tree_map_only(Tensor, Tensor.cpu, (arguments, options))
@@ -36,7 +36,7 @@ class DeviceGraph(dgl.DGLGraph):
             for frames in (host._node_frames, host._edge_frames)
         )
 
-    def __getitem__(self, relation: Any) -> "DeviceGraph":
+    def __getitem__(self, relation: Any) -> DeviceGraph:
         return self  # a view's graph has one relation
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
 from operator import is_
-from typing import Any, TypeVar
+from typing import Any
 
 import dgl
 import numpy as np
@@ -14,11 +14,10 @@ from runner.models.devices.graph import DeviceGraph, on_host
 from runner.models.features import TakenRows
 
 CPU = torch.device("cpu")
-_Held = TypeVar("_Held")
 _TORCH_ATTRIBUTES = vars(nn.Module()).keys()
 
 
-def moved(value: _Held, device: torch.device) -> _Held:
+def moved[Held](value: Held, device: torch.device) -> Held:
     """With each tensor and graph in it on the device. NumPy's and SciPy's arrays stay."""
     return value if device == CPU else _moved(value, device)
 
@@ -51,7 +50,7 @@ def _moved(value: Any, device: torch.device) -> Any:
     else:
         return value
     new = {key: _moved(item, device) for key, item in old.items()}
-    if all(map(is_, new.values(), old.values())):
+    if all(map(is_, new.values(), old.values(), strict=True)):
         return value
     if isinstance(value, Mapping):
         return new

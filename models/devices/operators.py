@@ -57,7 +57,7 @@ class _Edges:
                 return self._product(edges.flatten()[self.order], nodes)
             if edges.shape[1:] == (nodes.shape[1], 1):  # a weight for each head
                 heads = edges.index_select(0, self.order).flatten(1).unbind(1), nodes.unbind(1)
-                return torch.stack(list(map(self._product, *heads)), dim=1)
+                return torch.stack(list(map(self._product, *heads, strict=True)), dim=1)
         messages = _BINARY[op](self.take(nodes, "u"), edges)
         return _reduced(messages, self.ends[1], self.sizes[1], reducer)
 

@@ -56,7 +56,7 @@ class Queries(NamedTuple):
     own: Tensor  # each query's cell
 
     @classmethod
-    def of(cls, nodes: np.ndarray, times: np.ndarray) -> "Queries":
+    def of(cls, nodes: np.ndarray, times: np.ndarray) -> Queries:
         span, queries = times.max(initial=0) + 1, np.arange(len(nodes)).repeat(times + 1)
         stops = np.cumsum(times + 1)
         earlier = np.arange(len(queries)) - (stops - times - 1)[queries]

@@ -40,7 +40,7 @@ class FastGCN(Encoder):
         super().__init__(out_dim or dim)
         widths = [view.features.shape[1], *[dim] * (layers - 1), self.out_dim]
         self.first = Linear(*widths[:2])
-        self.later = nn.ModuleList(map(Linear, widths[1:], widths[2:]))
+        self.later = nn.ModuleList(map(Linear, widths[1:-1], widths[2:], strict=True))
         self.dropout, self.samples = Dropout(dropout), samples
 
     def forward(self, view: GraphView) -> Tensor:

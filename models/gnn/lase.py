@@ -143,7 +143,7 @@ class LASELayer(nn.Module):
 
 
 def _gates(ends: list[Tensor], edges: np.ndarray) -> Tensor:
-    a, b, c = map(take, ends, edges)
+    a, b, c = map(take, ends, edges, strict=True)
     return (a + b + c).sigmoid()
 
 

@@ -70,7 +70,7 @@ class DegreeLayer(nn.Module):
             order, counts, places = _by_degree(graph, self.degrees)
             groups = neighbour_sum(graph, x, with_self=True).index_select(0, order).split(counts)
             weights = self.project.weight.chunk(self.degrees, dim=1)
-            products = map(torch.addmm, [self.bias] * self.degrees, groups, weights)
+            products = map(torch.addmm, [self.bias] * self.degrees, groups, weights, strict=True)
             return torch.cat(list(products)).index_select(0, places).relu()
         # Sums of sparse rows would fill in, so these are projected first, for every degree.
         for_each = neighbour_sum(graph, self.project(x), with_self=True).view(-1, len(self.bias))

@@ -84,7 +84,9 @@ class RelationalLayer(nn.Module):
         senders, x = _senders(graph), x.dense if isinstance(x, TakenRows) else x
         if isinstance(x, Tensor) and not self.is_sparse:
             inputs = x.index_select(0, senders.nodes).split(senders.counts)
-            messages = torch.cat(list(map(torch.mm, inputs, self.rows().split(self.in_dim))))
+            messages = torch.cat(
+                list(map(torch.mm, inputs, self.rows().split(self.in_dim), strict=True))
+            )
         else:
             if isinstance(x, Tensor):
                 x = moved(SparseRows.of(sp.csr_array(x.numpy(force=True))), graph.device)

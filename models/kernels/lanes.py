@@ -54,7 +54,7 @@ def _lanewise(emit: Callable[..., Any], *kinds: Any) -> Any:
             scalar = context.cast(builder, value, kind, types.float32)
             return _broadcast(builder, scalar, result.width)
 
-        return emit(builder, *map(widen, arguments, signature.args))
+        return emit(builder, *map(widen, arguments, signature.args, strict=True))
 
     return result(*kinds), lower
 

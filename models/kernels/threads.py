@@ -4,15 +4,13 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
 
-_Result = TypeVar("_Result")
 
-
-def in_threads(work: Callable[..., _Result], *arguments: Iterable[Any]) -> list[_Result]:
+def in_threads[Result](work: Callable[..., Result], *arguments: Iterable[Any]) -> list[Result]:
     """`map`, on as many threads as the run may use. `work` may not call this in turn."""
     return list(_pool(torch.get_num_threads(), os.getpid()).map(work, *arguments))
 

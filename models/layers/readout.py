@@ -1,6 +1,6 @@
 """From the rows of a graph's nodes to one row for the graph."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import torch
 from torch import Tensor, nn
@@ -9,7 +9,7 @@ from runner.models.layers.dropout import Dropout
 from runner.models.layers.linear import Linear
 from runner.models.segments import Segments
 
-Pooling: TypeAlias = Literal["sum", "mean", "max", "set2set", "virtual"]
+type Pooling = Literal["sum", "mean", "max", "set2set", "virtual"]
 
 _SET2SET_STEPS = 3
 

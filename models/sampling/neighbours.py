@@ -1,6 +1,6 @@
 """Drawing some of each node's in-edges, without those that a batch is asked to predict."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import dgl
 import numpy as np
@@ -9,7 +9,7 @@ import torch
 from runner.datasets.dataset import Pairs
 from runner.models.graphs import in_edges, ranges
 
-Fanout: TypeAlias = int | None  # None: every neighbour
+type Fanout = int | None  # None: every neighbour
 
 
 class Barred(NamedTuple):
@@ -19,7 +19,7 @@ class Barred(NamedTuple):
     seeds: int
 
     @classmethod
-    def of(cls, edges: Pairs, seeds: int) -> "Barred":
+    def of(cls, edges: Pairs, seeds: int) -> Barred:
         return cls(np.unique(_keys(*edges)), seeds)
 
     @property

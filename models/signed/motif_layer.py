@@ -59,7 +59,7 @@ class MotifLayer(nn.Module):
         own, per_set = self.hidden.weight.tensor_split([x.shape[1]])
         merged = self.weights @ per_set.view_as(self.weights)
         changes = sets.members.with_values(self._shares(sets, x) - sets.is_self) @ x
-        corrections = torch.cat(list(map(torch.mm, changes.split(sets.sizes), merged)))
+        corrections = torch.cat(list(map(torch.mm, changes.split(sets.sizes), merged, strict=True)))
         bias = self.hidden(functional.pad(self.biases.flatten(), (x.shape[1], 0)))
         hidden = torch.addmm(bias, x, own + merged.sum(0)) + sets.to_nodes @ corrections
         return self.output(hidden.tanh())

@@ -68,9 +68,9 @@ class SDGNN(SelfSupervised):
 
     def losses(self, view: SignedView) -> Iterator[Tensor]:
         z = self(view)
-        source, target = map(_take, self.status(z).sigmoid().T, self._edges)
+        source, target = map(_take, self.status(z).sigmoid().T, self._edges, strict=True)
         direction = (0.5 + self._signs * (source - target)).relu().square().sum()
-        logits = torch.add(*map(_take, self.classifier(z).T, self._edges))
+        logits = torch.add(*map(_take, self.classifier(z).T, self._edges, strict=True))
         triangle = functional.softplus(-self._signs * logits) @ self._triangle_weights
         yield (self._sign_loss(z) + self._direction_weight * direction + triangle) / view.nodes
 

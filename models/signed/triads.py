@@ -25,7 +25,7 @@ class Triads(NamedTuple):
     counts: np.ndarray  # [edges, 4, 4]: the third nodes, by the way from the source and the target
 
     @classmethod
-    def of(cls, view: SignedView) -> "Triads":
+    def of(cls, view: SignedView) -> Triads:
         codes = sp.csr_array(sum(w.astype(np.uint8) * 2**bit for bit, w in enumerate(ways(view))))
         edges = np.hstack([view.positive.nonzero(), view.negative.nonzero()])
         signs = np.repeat([1, -1], [view.positive.nnz, view.negative.nnz])

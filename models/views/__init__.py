@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
 
 import dgl
 import numpy as np
@@ -19,7 +18,7 @@ from runner.models.segments import Segments
 MERGED = "merged"
 ALWAYS = -1  # the snapshot of an edge that has no time
 
-Rows: TypeAlias = Mapping[str, slice]  # by node type, its rows of a model's output; target first
+type Rows = Mapping[str, slice]  # by node type, its rows of a model's output; target first
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -55,7 +55,7 @@ def snapshot_link_view(request: Request) -> SnapshotLinkView:
         (keys[0, forth], times[forth], weights[forth]),
         (keys[1, back], times[back], weights[back]),
     )
-    if not all(map(np.array_equal, *mirrored)):
+    if not all(map(np.array_equal, *mirrored, strict=True)):
         edges = np.hstack([edges, edges[::-1]])
         weights = np.tile(weights, 2)
         times = np.tile(times, 2)

@@ -73,7 +73,7 @@ def _curves(run: Run) -> dict[str, list[float]]:
         return {
             name: [float(f"{float(row[i]):.5g}") for row in kept] for i, name in enumerate(header)
         }
-    except (OSError, ValueError, IndexError):
+    except OSError, ValueError, IndexError:
         return {}  # the scores stand without it
 
 

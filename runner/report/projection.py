@@ -50,5 +50,5 @@ def _head(path: Path, most_bytes: int) -> pl.DataFrame:
         with path.open("rb") as file:
             text = file.read(most_bytes)
         return pl.read_csv(io.BytesIO(text[: text.rfind(b"\n") + 1]), infer_schema=False)
-    except (OSError, pl.exceptions.PolarsError):
+    except OSError, pl.exceptions.PolarsError:
         return pl.DataFrame()  # a task may write no such file, and a user may delete it

@@ -31,12 +31,12 @@ class _Edges(NamedTuple):
     features: Tensor
 
     @classmethod
-    def of(cls, dataset: Dataset, relation: Relation) -> "_Edges":
+    def of(cls, dataset: Dataset, relation: Relation) -> _Edges:
         ends = torch.from_numpy(relation_edges(dataset, relation))
         data = dataset.graph.edges[relation].data
         return cls(relation, ends, data.get(EDGE_FEATURES, torch.empty(ends.shape[1], 0)))
 
-    def some(self, edges: Tensor) -> "_Edges":
+    def some(self, edges: Tensor) -> _Edges:
         return _Edges(self.relation, self.ends[:, edges], self.features[edges])
 
     def inputs(self, z: Embeddings, scale: Standardise) -> Tensor:
@@ -50,7 +50,7 @@ class _Labelled(NamedTuple):
     edges: Tensor
     classes: Tensor
 
-    def some(self) -> "_Labelled":
+    def some(self) -> _Labelled:
         chosen = torch.randperm(len(self.edges))[: 2 * PAIRS_PER_STEP]
         return _Labelled(self.edges[chosen], self.classes[chosen])
 
@@ -58,7 +58,7 @@ class _Labelled(NamedTuple):
 class EdgeObjective(NodeObjective):
     summary = "edge labels trained the encoder"
 
-    def __init__(self, make_encoder: EncoderMaker, view: View, task: "EdgeClassification") -> None:
+    def __init__(self, make_encoder: EncoderMaker, view: View, task: EdgeClassification) -> None:
         super().__init__(make_encoder(None), view)
         # Not the task itself, which holds the test labels.
         self._data, self._edges, self._scale = task.training_data, task.edges, task.scale

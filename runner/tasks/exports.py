@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO, Literal, TypeAlias
+from typing import BinaryIO, Literal
 
 import numpy as np
 import polars as pl
@@ -15,8 +15,8 @@ from runner.tasks.pair_scores import ANY_TYPE
 from runner.tasks.task import Writer
 from runner.tasks.training import Embeddings
 
-Columns: TypeAlias = dict[str, Sequence[str] | np.ndarray | pl.Series]
-Format: TypeAlias = Literal["csv", "npz", "word2vec"]
+type Columns = dict[str, Sequence[str] | np.ndarray | pl.Series]
+type Format = Literal["csv", "npz", "word2vec"]
 
 _ROWS_PER_BLOCK = 2**16  # Polars formats a much smaller block on one thread
 

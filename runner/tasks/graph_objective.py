@@ -1,7 +1,7 @@
 """The loss that trains a model on batches of whole graphs."""
 
 from collections.abc import Iterator
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 import torch
@@ -18,7 +18,7 @@ from runner.models.views.batches import Batches
 from runner.tasks.targets import Answers, validation_scores
 from runner.tasks.training import Embeddings, EncoderMaker, EncoderObjective
 
-ReadoutChoice: TypeAlias = Literal["auto"] | Pooling
+type ReadoutChoice = Literal["auto"] | Pooling
 
 _SCORED_AT_ONCE = 512
 _BATCH_SIZES = 8, 64

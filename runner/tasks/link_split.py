@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, NamedTuple, TypeAlias
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -13,7 +13,7 @@ from runner.models.pairs import PairSpace
 from runner.tasks.pair_objective import Draws, always
 from runner.tasks.pair_scores import ANY_TYPE
 
-Between: TypeAlias = Annotated[list[str], Field(min_length=2, max_length=2)] | None
+type Between = Annotated[list[str], Field(min_length=2, max_length=2)] | None
 
 
 class LinkSplit(NamedTuple):
@@ -86,7 +86,9 @@ def split_links(
     linked = space.linked[:, rng.choice(space.linked_count, held_count, replace=False)]
     unlinked = space.unlinked(rng.choice(space.unlinked_count, held_count, replace=False))
 
-    parts = list(map(Examples, *(np.hsplit(pairs, [val_count]) for pairs in (linked, unlinked))))
+    parts = list(
+        map(Examples, *(np.hsplit(pairs, [val_count]) for pairs in (linked, unlinked)), strict=True)
+    )
     vals, tests = {}, {}
     for name in edge_types:
         own = [of_edge_type(dataset, ends, name, part) for part in parts]

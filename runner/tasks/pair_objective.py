@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from typing import TypeAlias
 
 import numpy as np
 import torch
@@ -19,8 +18,8 @@ from runner.tasks.pair_scores import TypedScores
 from runner.tasks.training import Embeddings, EncoderMaker, NodeObjective
 
 # By edge type, the training pairs, or a sample if there are more than so many of a class.
-Draws: TypeAlias = Mapping[str, Callable[[int], Examples]]
-Judge: TypeAlias = Callable[[TypedScores], dict[str, float]]
+type Draws = Mapping[str, Callable[[int], Examples]]
+type Judge = Callable[[TypedScores], dict[str, float]]
 
 
 def always(examples: Examples) -> Callable[[int], Examples]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, Protocol, TypeAlias
+from typing import Literal, Protocol
 
 import numpy as np
 import torch
@@ -16,8 +16,8 @@ from runner.models.pairs import PAIRS_PER_STEP
 from runner.tasks.logistic import Classifier, logistic_regression, tuned_logistic_regression
 from runner.tasks.pair_scores import Bilinear
 
-Scorer: TypeAlias = Callable[[Tensor, Tensor], Bilinear]  # from the embeddings of the two ends
-Term: TypeAlias = Literal["product", "gap", "first", "second"]
+type Scorer = Callable[[Tensor, Tensor], Bilinear]  # from the embeddings of the two ends
+type Term = Literal["product", "gap", "first", "second"]
 
 _TERMS: dict[Term, Callable[[Tensor, Tensor], Tensor]] = {
     "product": torch.mul,
@@ -108,7 +108,7 @@ class Logistic:
         return Bilinear(first, second, weights["product"] - 2 * weights["gap"], (own[0], own[1]))
 
 
-LinkProbeName: TypeAlias = Literal["tuned", "dot", "cosine", "gaussian"]
+type LinkProbeName = Literal["tuned", "dot", "cosine", "gaussian"]
 LINK_PROBES: dict[LinkProbeName, tuple[PairProbe, str]] = {  # with its words in a run's protocol
     "tuned": (Logistic(("product", "gap")), ""),
     "dot": (Dot(), "dot product"),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -23,7 +23,7 @@ class PairScores(Protocol):
         """[firsts, all second nodes], equal to the pairs' scores but for rounding."""
 
 
-TypedScores: TypeAlias = Mapping[str, PairScores]  # by edge type
+type TypedScores = Mapping[str, PairScores]  # by edge type
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 import polars as pl
@@ -20,8 +19,8 @@ from runner.tasks.pair_scores import ANY_TYPE, TypedScores
 from runner.tasks.task import Outcome, PairReadout, Task
 from runner.tasks.training import Embeddings, EncoderMaker
 
-Metrics: TypeAlias = Callable[[np.ndarray, np.ndarray], dict[str, float]]  # positives', negatives'
-Scoring: TypeAlias = Callable[[Embeddings], TypedScores]
+type Metrics = Callable[[np.ndarray, np.ndarray], dict[str, float]]  # positives', negatives'
+type Scoring = Callable[[Embeddings], TypedScores]
 
 
 class PairTask(Task[PairObjective]):

@@ -1,7 +1,7 @@
 """Dividing the labelled nodes or graphs into training, validation and test sets."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -9,9 +9,9 @@ from pydantic import Field
 from runner.datasets.targets import Labels, Split
 from runner.errors import IncompatibleError, UserError
 
-Fraction: TypeAlias = Annotated[float, Field(gt=0, lt=1)]
-Shares: TypeAlias = Annotated[list[Fraction], Field(min_length=2, max_length=2)]  # train, val
-SplitChoice: TypeAlias = Literal["auto", "published", "full", "random", "twenty_per_class"] | Shares
+type Fraction = Annotated[float, Field(gt=0, lt=1)]
+type Shares = Annotated[list[Fraction], Field(min_length=2, max_length=2)]  # train, val
+type SplitChoice = Literal["auto", "published", "full", "random", "twenty_per_class"] | Shares
 
 _DEFAULT_FRACTIONS = [0.6, 0.2]
 _PER_CLASS, _VALIDATING = 20, 500

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -15,8 +15,8 @@ from runner.tasks.exports import Columns, class_columns
 from runner.tasks.logistic import logistic_regression, tuned_logistic_regression
 from runner.tasks.metrics import classification_scores, regression_scores
 
-Rows: TypeAlias = tuple[Tensor, Tensor]  # inputs, and their answers
-Probe: TypeAlias = Callable[[Tensor], Tensor]
+type Rows = tuple[Tensor, Tensor]  # inputs, and their answers
+type Probe = Callable[[Tensor], Tensor]
 
 _RIDGE_PENALTIES = np.logspace(-5, 2, 8).tolist()
 _VALUE_STRATA = 10
@@ -72,7 +72,7 @@ class Numbers:
     width = 1
 
     @classmethod
-    def fit(cls, training_values: np.ndarray) -> "Numbers":
+    def fit(cls, training_values: np.ndarray) -> Numbers:
         return cls(float(np.nanmean(training_values)), float(np.nanstd(training_values)) or 1.0)
 
     def scaled(self, values: Tensor) -> Tensor:
@@ -105,7 +105,7 @@ class Numbers:
         return min(map(fitted, _RIDGE_PENALTIES), key=lambda f: self.loss(f(val[0]), val[1]).item())
 
 
-Target: TypeAlias = Classes | Numbers
+type Target = Classes | Numbers
 
 
 def validation_scores(target: Target, outputs: Tensor, truth: Tensor) -> dict[str, float]:
@@ -121,12 +121,12 @@ class Answers(NamedTuple):
     target: Callable[[np.ndarray], Target]  # from the training rows
 
     @classmethod
-    def of_labels(cls, labels: Labels) -> "Answers":
+    def of_labels(cls, labels: Labels) -> Answers:
         classes = Classes(labels.names, labels.is_multi)
         return cls(torch.tensor(labels.classes), labels, labels.as_text, lambda _: classes)
 
     @classmethod
-    def of_values(cls, values: np.ndarray) -> "Answers":
+    def of_values(cls, values: np.ndarray) -> Answers:
         """Their strata are ranges of like values, each with enough rows to be divided."""
         known = np.flatnonzero(~np.isnan(values))
         count = np.clip(len(known) // _VALUE_STRATA, 1, _VALUE_STRATA)

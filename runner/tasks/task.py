@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
 from torch import Tensor
 
@@ -14,7 +14,7 @@ from runner.models.views import MERGED, View
 from runner.tasks.pair_scores import TypedScores
 from runner.tasks.training import Embeddings, EncoderMaker, EncoderObjective
 
-Writer: TypeAlias = Callable[[Path], None]
+type Writer = Callable[[Path], None]
 
 
 class Fold(NamedTuple):
@@ -24,7 +24,7 @@ class Fold(NamedTuple):
     train_seconds: float
 
 
-NodeReadout: TypeAlias = Callable[[Dataset, Embeddings], Writer]
+type NodeReadout = Callable[[Dataset, Embeddings], Writer]
 
 
 class PairReadout(NamedTuple):
@@ -41,10 +41,7 @@ class Outcome(NamedTuple):
     findings: Mapping[str, dict[str, float]] = {}  # named tables, to report beside the scores
 
 
-_Trained = TypeVar("_Trained", bound=EncoderObjective)
-
-
-class Task(ABC, Generic[_Trained]):
+class Task[Trained: EncoderObjective](ABC):
     """Built as `Task(dataset, seed, **settings)`, so its split cannot depend on the model.
 
     One of `score`, `probe` and `pair_scoring` scores a run, once. Only they may read test data.
@@ -69,7 +66,7 @@ class Task(ABC, Generic[_Trained]):
         """The graph that `score` and `probe` are given embeddings of."""
         return self.training_data
 
-    def folds(self) -> Iterator["Task[_Trained]"]:
+    def folds(self) -> Iterator[Task[Trained]]:
         """Further splits, each of which trains a model of its own. A run's scores are the mean."""
         return iter(())
 
@@ -82,9 +79,9 @@ class Task(ABC, Generic[_Trained]):
         return dataset
 
     @abstractmethod
-    def objective(self, make_encoder: EncoderMaker, view: View) -> _Trained: ...
+    def objective(self, make_encoder: EncoderMaker, view: View) -> Trained: ...
 
-    def score(self, trained: _Trained, embeddings: Embeddings) -> Outcome:
+    def score(self, trained: Trained, embeddings: Embeddings) -> Outcome:
         """Score an encoder that `objective` trained."""
         return self.probe({self.training_data.target: embeddings[self.training_data.target]})
 

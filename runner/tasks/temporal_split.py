@@ -105,7 +105,9 @@ def as_in_dysat(dataset: Dataset, ends: Ends, scored: int, seed: int) -> Step:
     examples = asked.examples(rng.permutation(positive, axis=1), rng)
     if (fifth := positive.shape[1] // 5) == 0:
         raise IncompatibleError("it has under five links among earlier nodes")
-    train, val, test = map(Examples, *(np.hsplit(x, [fifth, 2 * fifth]) for x in examples))
+    train, val, test = map(
+        Examples, *(np.hsplit(x, [fifth, 2 * fifth]) for x in examples), strict=True
+    )
     split = LinkSplit(past, {ANY_TYPE: val}, {ANY_TYPE: test})
     return Step(split, {ANY_TYPE: always(train)}, pair_space(past, ends).as_matrix(), 0)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -20,7 +20,7 @@ from runner.models.views import View
 from runner.settings import Fanouts
 from runner.trainer import GradientObjective
 
-Embeddings: TypeAlias = dict[str, Tensor]  # by node type, the target type first
+type Embeddings = dict[str, Tensor]  # by node type, the target type first
 _DEFAULT_FANOUT = 10
 
 

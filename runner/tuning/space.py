@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from hydra.core.override_parser.types import IntervalSweep, Override, RangeSweep
 from optuna.distributions import (
@@ -18,7 +18,7 @@ from runner.job import Job
 from runner.models.contracts import KernelFitted
 from runner.overrides import choices, flattened, for_hydra, parse
 
-Space: TypeAlias = dict[str, BaseDistribution]
+type Space = dict[str, BaseDistribution]
 
 _SHARED = "default"
 
