@@ -34,7 +34,8 @@ def node_rows(table: Table, kind: str | None, label_separators: str) -> pl.DataF
     if TYPE not in columns:
         rows = rows.with_columns(pl.lit(kind, pl.String).alias(TYPE))
 
-    key = pl.struct(TYPE, pl.col(ID).str.normalize())
+    # As text, since finding repeats among structs takes several times the memory.
+    key = pl.concat_str(TYPE, pl.col(ID).str.normalize(), separator="\0", ignore_nulls=True)
     first = rows.select(key.is_first_distinct()).to_series()
     rows = pl.DataFrame(rows.to_dict() | _attributes(table, keep_text=not first.all()))
     if not first.all():
