@@ -22,7 +22,7 @@ _SAMPLE_SECONDS = 0.02
 
 
 def seed_everything(seed: int) -> None:
-    torch.manual_seed(seed)
+    torch.default_generator.manual_seed(seed)  # manual_seed saves a traceback for each absent GPU
     _seed_others(seed)
 
 
@@ -35,7 +35,7 @@ def _seed_others(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002 (for users' models that draw from the global generator)
     dgl.seed(seed)
-    if torch.cuda.is_initialized():
+    if torch.cuda.is_available():
         torch.cuda.manual_seed_all(seed)
 
 

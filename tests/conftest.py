@@ -52,7 +52,7 @@ def _isolated(request, tmp_path, monkeypatch):
     # The command line takes over this logger.
     monkeypatch.setattr(logging.getLogger("runner"), "handlers", [])
     monkeypatch.setattr(logging.getLogger("runner"), "propagate", True)
-    torch.manual_seed(0)
+    torch.default_generator.manual_seed(0)
 
 
 @pytest.fixture(autouse=True)

@@ -54,7 +54,7 @@ def test_a_terminal_gets_a_bar_in_place_of_lines(capsys, monkeypatch):
 
 def test_a_seed_gives_the_same_run_alone_and_as_a_sweeps_third_job():
     job = "model=graphsage model.aggregator=lstm task=clustering task.supervised=false"
-    job += " dataset=academic train.epochs=3"
+    job += " dataset=academic dataset.authors=60 train.epochs=3"
     assert process(*job.split(), "seed=2", QUIET).returncode == 0
     assert cli(f"-m {job} seed=0,1,2") == 0
     alone, first, _, third = (

@@ -57,6 +57,7 @@ def test_planted_communities_are_found(model, planted):
 @pytest.mark.parametrize("model", [*KERNEL_MODELS, *GRADIENT_MODELS, STRUC2VEC], ids=name_of)
 def test_a_seed_gives_identical_vectors(model, planted):
     brief = f"model={model} train.epochs=1 task=embedding" + " model.walks=2" * ("walk_" in model)
+    brief += " model.samples=5" * model.startswith("line")
     runs = (train(f"{brief} seed={seed}", planted) for seed in "112")
     first, again, other = (run.model(run.view).tolist() for run in runs)
     assert first == again != other

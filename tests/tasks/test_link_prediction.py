@@ -20,6 +20,7 @@ from runner.tasks.link_split import choose_ends, split_links
 from runner.tasks.logistic import Classifier
 from runner.tasks.pair_probes import LINK_PROBES
 from tests.support import finished, folder_of, plain, plan, random_links, read_rows, train
+from tests.whole.cells import small
 
 LINKS = "task=link_prediction"
 NODES = "node", "node"
@@ -111,9 +112,8 @@ def test_every_model_is_scored_on_the_same_pairs_and_its_scores_follow_from_the_
         is_for_nodes = issubclass(locate("model", option["_target_"]), NodeModel | PairScorer)
         if not is_for_nodes or READINGS[option["about"]["reads"]].lacks(academic):
             continue
-        record = finished(
-            f"{LINKS} model={model} dataset=academic dataset.authors=45 train.epochs=1"
-        )
+        job = f"model={model} {small(model)} dataset=academic dataset.authors=45 train.epochs=1"
+        record = finished(f"{LINKS} {job}")
         rows = read_rows(folder_of(record) / "predictions.csv")
         seen.add(tuple((row["source"], row["target"], row["split"], row["label"]) for row in rows))
         tested = [(int(r["label"]), float(r["score"])) for r in rows if r["split"] == "test"]
