@@ -11,6 +11,9 @@ import psutil
 
 from runner.errors import IncompatibleError, UserError
 
+if sys.platform == "linux":
+    import resource  # not psutil's constants: its infinity is not that of Python 3.15
+
 _GB = 10**9
 _NOT_WORTH_ASKING = 10**8
 _UNTOUCHED_PER_THREAD = 2**27  # stacks and buffers that are mapped but hardly used
@@ -19,12 +22,11 @@ _CGROUP_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}  # version
 
 def free_bytes() -> float:
     """The least that the machine, its container, `ulimit` and RUNNER_MEMORY_GB leave."""
-    process = psutil.Process()
-    used = process.memory_info()
+    used = psutil.Process().memory_info()
     room = [psutil.virtual_memory().available, min(_cgroup_limit(), _asked_limit()) - used.rss]
     if sys.platform == "linux":
-        for kind, taken in (psutil.RLIMIT_AS, used.vms), (psutil.RLIMIT_DATA, used.data):
-            if (limit := process.rlimit(kind)[0]) != psutil.RLIM_INFINITY:
+        for kind, taken in (resource.RLIMIT_AS, used.vms), (resource.RLIMIT_DATA, used.data):
+            if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
                 room.append(limit - taken)
     return max(0, min(room))
 
@@ -46,14 +48,16 @@ def capped(threads: int) -> Iterator[None]:
     if sys.platform != "linux":
         yield
         return
-    process = psutil.Process()
-    soft, hard = process.rlimit(psutil.RLIMIT_DATA)
-    cap = int(process.memory_info().data + free_bytes() + (2 + threads) * _UNTOUCHED_PER_THREAD)
-    process.rlimit(psutil.RLIMIT_DATA, (cap if soft == psutil.RLIM_INFINITY else soft, hard))
+    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    taken = psutil.Process().memory_info().data
+    cap = int(taken + free_bytes() + (2 + threads) * _UNTOUCHED_PER_THREAD)
+    resource.setrlimit(
+        resource.RLIMIT_DATA, (cap if soft == resource.RLIM_INFINITY else soft, hard)
+    )
     try:
         yield
     finally:
-        process.rlimit(psutil.RLIMIT_DATA, (soft, hard))
+        resource.setrlimit(resource.RLIMIT_DATA, (soft, hard))
 
 
 def is_out_of_memory(error: BaseException) -> bool:

@@ -138,6 +138,8 @@ def locate(section: str, path: object) -> Any:
     try:
         return get_object(path)
     except (ImportError, ValueError, InstantiationException) as error:
+        if isinstance(error.__cause__, UserError):
+            raise error.__cause__ from None
         raise UserError(
             f"Cannot import {section}._target_={path}: {error.__cause__ or error}"
         ) from error

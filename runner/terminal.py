@@ -24,6 +24,7 @@ def show_messages() -> None:
     handler.setLevel(logging.INFO)
     _package.handlers, _package.propagate = [handler], False
     _package.setLevel(logging.DEBUG)
+    logging.getLogger("hydra.utils").disabled = True  # it logs the errors that it also raises
 
 
 def shows_progress() -> bool:

@@ -17,8 +17,7 @@ def test_a_run_without_a_usable_dgl_names_the_command(versions):
     )
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert result.returncode == 1
-    assert result.stderr.endswith("Run `python -m runner install-dgl`.\n")
-    assert "Traceback" not in result.stderr
+    assert result.stderr == "Error: DGL 2 is not installed. Run `python -m runner install-dgl`.\n"
 
 
 @pytest.mark.parametrize(

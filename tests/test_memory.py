@@ -69,7 +69,8 @@ def test_an_allocation_past_the_free_memory_fails_and_the_cap_is_lifted(monkeypa
 
 
 def test_what_no_estimate_foresaw_ends_in_advice(monkeypatch):
-    row = run(f"model=stgcn dataset=ripples dataset.nodes=3900 {QUIET}", monkeypatch, 0.6)
+    command = f"model=stgcn dataset=ripples dataset.nodes=3900 train.epochs=1 {QUIET}"
+    row = run(command, monkeypatch, 0.6)
     assert row["error"] == "The run ran out of memory. Lower train.batch_size or model.dim."
 
 
