@@ -1,7 +1,6 @@
 source: Wang et al., "Heterogeneous Graph Attention Network", WWW 2019, Tables 3 (at 20%) and 4
 overrides: [model=han, dataset=dblp, task.protocol=knn]
 seeds: [0, 1, 2, 3, 4]
-quick: true
 control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   macro_f1:

@@ -1,6 +1,7 @@
 source: Wang et al., "Heterogeneous Graph Attention Network", WWW 2019, Table 3 (at 20%)
 overrides: [model=han, dataset=imdb, task.protocol=knn]
 seeds: [0, 1, 2, 3, 4]
+quick: true
 control: {name: untrained, overrides: [train.epochs=0]}
 metrics:
   macro_f1:
