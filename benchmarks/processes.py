@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +17,15 @@ from runner.store import Store
 
 OURS = "graph-runner"
 SEEDS = (0, 1, 2)
+# A process inherits its parent's peak memory, so a small one stands between.
+_MEASURED = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.call(sys.argv[1:])
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print("", time.perf_counter() - started, peak, file=sys.stderr)
+sys.exit(status)
+"""
 
 
 class Process(NamedTuple):
@@ -27,17 +35,12 @@ class Process(NamedTuple):
 
 
 def run_module(*arguments: str, python: str = sys.executable) -> Process:
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        started = time.perf_counter()
-        process = subprocess.Popen([python, "-m", *arguments], stdout=output, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        output.seek(0)
-        errors.seek(0)
-        if status:
-            sys.exit(f"{' '.join(arguments)} failed:\n{errors.read()}")
-        peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Process(seconds, peak_bytes / 1e6, output.read())
+    command = [sys.executable, "-S", "-c", _MEASURED, python, "-m", *arguments]
+    process = subprocess.run(command, capture_output=True, text=True)
+    if process.returncode:
+        sys.exit(f"{' '.join(arguments)} failed:\n{process.stderr}")
+    seconds, peak = map(float, process.stderr.split()[-2:])
+    return Process(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6, process.stdout)
 
 
 @contextmanager
