@@ -23,6 +23,8 @@ _SAMPLE_SECONDS = 0.02
 
 def seed_everything(seed: int) -> None:
     torch.default_generator.manual_seed(seed)  # manual_seed saves a traceback for each absent GPU
+    if torch.cuda.is_available():
+        torch.cuda.manual_seed_all(seed)  # waits for CUDA to start
     _seed_others(seed)
 
 
@@ -35,7 +37,7 @@ def _seed_others(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002 (for users' models that draw from the global generator)
     dgl.seed(seed)
-    if torch.cuda.is_available():
+    if torch.cuda.is_initialized():
         torch.cuda.manual_seed_all(seed)
 
 
