@@ -50,9 +50,9 @@ class Request:
         self.note_featureless(kinds)
         if len(inputs) == 1:
             return to_features(inputs[0])
-        if self.dataset.shared_features and self.dataset.features.keys() >= set(kinds):
-            return to_features(sp.vstack(list(map(sp.csr_array, inputs)), format="csr"))
-        return to_features(sp.block_diag(list(map(sp.csr_array, inputs)), format="csr"))
+        is_shared = self.dataset.shared_features and self.dataset.features.keys() >= set(kinds)
+        join = sp.vstack if is_shared else sp.block_diag
+        return to_features(join(list(map(sp.csr_array, inputs)), format="csr"))
 
     def note_featureless(self, kinds: list[str]) -> None:
         missing = [kind for kind in kinds if kind not in self.dataset.features]
